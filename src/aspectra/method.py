@@ -1,0 +1,56 @@
+"""What every method and its trainer promise, and the further abilities that some methods have."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectra.categories import Category
+from aspectra.records import Example, Opinion, Polarity, Span
+from aspectra.storage import StoredModel
+from aspectra.text import Document
+
+
+class Method(Protocol):
+    def extract(self, documents: Sequence[Document]) -> list[tuple[Opinion, ...]]:
+        """Return each document's opinions in the order of the text, each with its sentence and confidence.
+
+        A document's opinions depend on that document alone. Several threads call this at once.
+        """
+
+
+@runtime_checkable
+class JudgesSpans(Protocol):
+    def polarity(self, document: Document, spans: Sequence[Span]) -> list[Polarity | None]:
+        """Return the polarity towards each span, or None for one that covers no word."""
+
+
+@runtime_checkable
+class EmbedsPhrases(Protocol):
+    def embed(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        """Return one unit vector for each phrase; phrases of like meaning lie close together."""
+
+    def with_categories(self, categories: Sequence[Category]) -> Method:
+        """Return a method that sorts opinions into these categories by their descriptions."""
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingOptions:
+    """What a user may ask of a trainer. None leaves the choice to the method."""
+
+    seed: int = 0
+    language: str = "en"
+    epochs: int | None = None
+    encoder: str | Path | None = None
+    parses: Path | None = None
+    vectors: Path | None = None
+    preset: str | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+
+class Trainer(Protocol):
+    def __call__(self, examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
+        """Train, reporting progress to the ``aspectra`` logger."""

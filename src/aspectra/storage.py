@@ -1,0 +1,132 @@
+"""The model folder: a manifest beside JSON, safetensors and ONNX files. Opening one runs no code."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from aspectra.errors import AspectraError
+from aspectra.records import LAYERS, POLARITIES, Layer, Polarity
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+_REMEDY = "Copy the model folder again from its source, or train the model again."
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    """What a model is. ``training`` records how it was made; nothing in it changes predictions."""
+
+    method: str
+    predicts: tuple[Layer, ...]
+    categories: tuple[str, ...]
+    polarities: tuple[Polarity, ...]
+    language: str
+    training: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredModel:
+    """A model folder's content, in memory."""
+
+    manifest: Manifest
+    files: Mapping[str, bytes] = field(repr=False)
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.files[name])
+
+
+def json_bytes(value: object) -> bytes:
+    return (json.dumps(value, indent=1) + "\n").encode()
+
+
+def read_model(folder: Path) -> StoredModel:
+    """Read a model folder, checking every file against its SHA-256 in the manifest."""
+    manifest, digests = _read_manifest(folder)
+    files = {}
+    for name, digest in digests.items():
+        try:
+            files[name] = (folder / name).read_bytes()
+        except OSError as error:
+            raise AspectraError(f"{folder / name}: cannot be read ({error.strerror}). {_REMEDY}") from error
+        if hashlib.sha256(files[name]).hexdigest() != digest:
+            raise AspectraError(f"{folder / name}: damaged (its SHA-256 differs from the manifest's). {_REMEDY}")
+    return StoredModel(manifest, files)
+
+
+def _read_manifest(folder: Path) -> tuple[Manifest, dict[str, str]]:
+    path = folder / MANIFEST
+    if not path.is_file():
+        cause = f"not a model folder (it has no {MANIFEST})" if folder.exists() else "no such model folder"
+        raise AspectraError(f"{folder}: {cause}. Name a folder written by `aspectra train`.")
+    try:
+        entries = json.loads(path.read_bytes())
+        if entries["format_version"] > FORMAT_VERSION:
+            raise AspectraError(
+                f"{path}: format version {entries['format_version']} is newer than this aspectra reads "
+                f"({FORMAT_VERSION}). Upgrade aspectra."
+            )
+        manifest = Manifest(
+            method=str(entries["method"]),
+            predicts=tuple(entries["predicts"]),
+            categories=tuple(entries["categories"]),
+            polarities=tuple(entries["polarities"]),
+            language=str(entries["language"]),
+            training=dict(entries["training"]),
+        )
+        if unknown := set(manifest.predicts).difference(LAYERS) | set(manifest.polarities).difference(POLARITIES):
+            raise ValueError(f"unknown entry {unknown.pop()!r}")
+        digests = dict(entries["files"])
+        if any(Path(name).name != name for name in digests):
+            raise ValueError("it lists a file outside the folder")
+    except KeyError as error:
+        raise AspectraError(f"{path}: damaged (it has no entry {error}). {_REMEDY}") from error
+    except (OSError, TypeError, ValueError) as error:
+        raise AspectraError(f"{path}: damaged ({error}). {_REMEDY}") from error
+    return manifest, digests
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving would fail, or would delete anything but an earlier model."""
+    if not folder.exists():
+        parent = next(parent for parent in folder.resolve().parents if parent.exists())
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise AspectraError(f"{folder}: cannot be created, as {parent} is not a writable folder. Name another.")
+        return
+    if not folder.is_dir():
+        raise AspectraError(f"{folder}: is a file, and a model is a folder. Name a new folder.")
+    try:
+        ours = {MANIFEST, *_read_manifest(folder)[1]}
+    except AspectraError:
+        ours = set()
+    if foreign := sorted({path.name for path in folder.iterdir()} - ours - {".DS_Store"}):
+        raise AspectraError(
+            f"{folder}: holds {foreign[0]}, which is not part of a model and would be lost. Name a new folder."
+        )
+
+
+def write_model(model: StoredModel, folder: Path) -> None:
+    """Write under a temporary name, then rename, so that ``folder`` never holds half a model."""
+    check_destination(folder)
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in model.files.items()}
+    manifest = json_bytes({"format_version": FORMAT_VERSION, **asdict(model.manifest), "files": digests})
+    staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
+    new, old = staging / "new", staging / "old"
+    try:
+        new.mkdir()
+        for name, content in {**model.files, MANIFEST: manifest}.items():
+            (new / name).write_bytes(content)
+        if folder.exists():
+            folder.rename(old)
+        new.rename(folder)
+    finally:
+        if old.exists() and not folder.exists():
+            old.rename(folder)
+        shutil.rmtree(staging)

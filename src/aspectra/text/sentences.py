@@ -1,0 +1,153 @@
+"""Sentences as reviewers type them: missing spaces, missing capitals, bullets and headed lists."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from aspectra.records import Span
+from aspectra.text.words import BLOCK_TAGS, TAG_END, Word, split_words
+
+_STOPS = frozenset(".!?…。！？")
+_CLOSERS = frozenset("\"')]»")
+_BULLETS = frozenset("•◦▪●‣")
+_LIST_MARKS = _BULLETS | frozenset("-–—*+·")
+_TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs"])
+_ABBREVIATIONS = frozenset(["etc", "approx", "oz", "lb", "lbs", "ft", "min", "hr", "hrs", "ave", "jr", "inc", "esp"])
+_PROS_AND_CONS = frozenset(
+    ["pro", "pros", "con", "cons", "positives", "negatives", "likes", "dislikes", "advantages", "disadvantages"]
+)
+_LINE_BREAK = regex.compile(rf"\r\n|[\n\r\v\f\x85\u2028\u2029]|&#1[03];|(?i:</?(?:{BLOCK_TAGS}){TAG_END})")
+_LONGEST_HEADING = 5
+_WRAPPED_LINE_LENGTH = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Never empty. ``heading`` holds the words of the line that it is listed under, such as "Cons:"."""
+
+    words: tuple[Word, ...]
+    heading: tuple[Word, ...] = ()
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A review split into sentences."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+
+    def span(self, first: Sentence | Word, last: Sentence | Word | None = None) -> Span:
+        """The text from the start of ``first`` to the end of ``last``."""
+        return Span.of(self.text, first.start, (last or first).end)
+
+
+def split(text: str) -> Document:
+    """Split a review into sentences and words.
+
+    >>> review = split("Loved the curry.Service was slow! Mr. Li paid $4.50")
+    >>> [review.span(sentence).text for sentence in review.sentences]
+    ['Loved the curry.', 'Service was slow!', 'Mr. Li paid $4.50']
+    """
+    sentences: list[Sentence] = []
+    heading: tuple[Word, ...] = ()
+    items = 0
+    bulleted = False
+    for line, after_blank in _lines(text, split_words(text)):
+        if _is_heading(line):
+            heading, items = tuple(line), 0
+            sentences.append(Sentence(heading))
+            continue
+        has_bullet = line[0].form in _LIST_MARKS or _is_numbered(line)
+        if not items:
+            bulleted = has_bullet
+        elif (not has_bullet and (after_blank or bulleted)) or _opens_heading(line, 0):
+            heading = ()
+        items += 1
+        sentences.extend(Sentence(tuple(words), heading) for words in _sentences(line))
+    return Document(text, tuple(sentences))
+
+
+def _lines(text: str, words: list[Word]) -> Iterator[tuple[list[Word], bool]]:
+    """Yield each line's words, and whether a blank line stands before it. Hard-wrapped lines are joined."""
+    first, line_start, after_blank = 0, 0, False
+    for index in range(1, len(words)):
+        previous, word = words[index - 1], words[index]
+        gap = text[previous.end : word.start]
+        if gap in (" ", "") or not (breaks := len(_LINE_BREAK.findall(gap))):
+            continue
+        wrapped = (
+            breaks == 1
+            and previous.end - line_start >= _WRAPPED_LINE_LENGTH
+            and (previous.form.isalnum() or previous.form == ",")
+            and word.form.islower()
+        )
+        line_start = word.start
+        if not wrapped:
+            yield words[first:index], after_blank
+            first, after_blank = index, breaks > 1
+    if words:
+        yield words[first:], after_blank
+
+
+def _is_heading(line: Sequence[Word]) -> bool:
+    if len(line) == 1:
+        return line[0].form.lower() in _PROS_AND_CONS
+    return len(line) <= _LONGEST_HEADING and line[-1].form == ":" and line[0].form.isalpha()
+
+
+def _opens_heading(words: Sequence[Word], index: int) -> bool:
+    return index + 1 < len(words) and words[index + 1].form == ":" and words[index].form.lower() in _PROS_AND_CONS
+
+
+def _is_numbered(line: Sequence[Word]) -> bool:
+    return len(line) > 2 and line[0].form.isdigit() and line[1].form in (".", ")") and not line[2].form.isdigit()
+
+
+def _sentences(line: list[Word]) -> Iterator[list[Word]]:
+    first, index = 0, 2 if _is_numbered(line) else 1
+    while index < len(line):
+        if line[index].form in _STOPS:
+            stop = index
+            while index < len(line) and _trails(line[index - 1], line[index]):
+                index += 1
+            ends = index < len(line) and _ends_sentence(line, stop, index)
+        else:
+            ends = line[index].form in _BULLETS or (_opens_heading(line, index) and line[index].form[0].isupper())
+        if ends:
+            yield line[first:index]
+            first = index
+        index += 1
+    yield line[first:]
+
+
+def _trails(previous: Word, word: Word) -> bool:
+    return word.form in _STOPS or (word.form in _CLOSERS and word.start == previous.end)
+
+
+def _ends_sentence(line: Sequence[Word], stop: int, following: int) -> bool:
+    """Decide whether the run of marks ``line[stop:following]`` ends a sentence."""
+    before, after = line[stop - 1], line[following]
+    marks = "".join(word.form for word in line[stop:following])
+    capital = after.form[0].isupper()
+    if after.form in (",", ";", ":", ")"):
+        return False
+    if ".." in marks or "…" in marks or marks[-1] in _CLOSERS:
+        return capital
+    if marks != ".":
+        return True
+    if before.form.lower() in _TITLES:
+        return False
+    if len(before.form) == 1 and before.form.isalpha():  # an initial, "e.g." or "p.m."
+        return before.form.islower() and capital and len(after.form) > 1
+    if after.start == line[stop].end:  # "4.50" and "example.com", but "curry.Service"
+        return capital
+    return capital or before.form.lower() not in _ABBREVIATIONS

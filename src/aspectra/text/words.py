@@ -1,0 +1,62 @@
+"""Words with offsets. HTML entities count as what they stand for, and HTML tags as white space."""
+
+import html
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+
+class Word(NamedTuple):
+    """``text[start:end]`` is the word as it was typed; ``form`` is the word as a model should read it."""
+
+    start: int
+    end: int
+    form: str
+
+
+BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|table|hr|h[1-6]|blockquote"
+_INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|sub|sup"
+# Only real tag names with real attributes, so that "<a bit slow>" stays text.
+TAG_END = r"""(?:\s{1,9}[\w-]{1,40}=(?:"[^"<>]{0,2000}"|'[^'<>]{0,2000}'|[^\s"'<>]{1,2000})){0,20}\s{0,9}/?>"""
+_TAG = rf"(?i:</?(?:{BLOCK_TAGS}|{_INLINE_TAGS}){TAG_END})"
+_ENTITY = r"&(?:amp;){0,2}(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
+_LETTER_ENTITY = r"&[A-Za-z](?:acute|grave|circ|uml|tilde|cedil|ring|slash);"
+# Scripts that are written without spaces give one word for each character.
+_LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+_TOKEN = regex.compile(
+    rf"(?P<tag>{_TAG})"
+    rf"|(?:{_LETTER}++[\p{{M}}\u00ad\u200c\u200d]*+|{_LETTER_ENTITY})++"
+    rf"|(?P<entity>{_ENTITY})"
+    r"|\p{RI}\p{RI}"
+    r"|[^\s\p{Cc}\p{Cf}\p{M}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*+",
+    regex.VERSION1,
+)
+_PLAIN_FORMS = str.maketrans({"‘": "'", "’": "'", "´": "'", "`": "'", "“": '"', "”": '"', "\u00ad": None})
+_SURROGATE = regex.compile(r"\p{Cs}")
+
+
+def split_words(text: str) -> list[Word]:
+    """Split into runs of letters and digits, single punctuation marks, and emoji.
+
+    >>> [word.form for word in split_words("<b>Fish</b> &amp; chips😍 didn’t")]
+    ['Fish', '&', 'chips', '😍', 'didn', "'", 't']
+    """
+    words = []
+    for match in _TOKEN.finditer(text):
+        form = match[0]
+        if not (form.isascii() and form.isalnum()):
+            if match.lastgroup == "tag":
+                continue
+            form = _readable(form)
+            if not form:
+                continue
+        words.append(Word(match.start(), match.end(), form))
+    return words
+
+
+def _readable(typed: str) -> str:
+    if "&" in typed:
+        # Exports are often escaped twice ("&amp;quot;").
+        typed = html.unescape(html.unescape(typed)).strip()
+    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", typed.translate(_PLAIN_FORMS)))
