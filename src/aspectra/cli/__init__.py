@@ -1,0 +1,35 @@
+"""The command line: arguments in, one call, output out."""
+
+import logging
+import sys
+
+import typer
+
+from aspectra.cli.analyze import analyze
+from aspectra.cli.evaluate import evaluate
+from aspectra.cli.train import train
+from aspectra.errors import AspectraError
+
+app = typer.Typer(
+    help="Find what customer reviews praise and criticise, offline.",
+    no_args_is_help=True,
+    # Typer's own tracebacks print local variables, which hold reviews.
+    pretty_exceptions_enable=False,
+)
+app.command()(analyze)
+app.command()(train)
+app.command()(evaluate)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Exit status: 0 done, 2 the input or the call is wrong, 1 anything else."""
+    logger, notices = logging.getLogger("aspectra"), logging.StreamHandler(sys.stderr)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notices)
+    try:
+        app(arguments, prog_name="aspectra")
+    except (AspectraError, OSError) as error:
+        print(f"aspectra: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, AspectraError) else 1)
+    finally:
+        logger.removeHandler(notices)

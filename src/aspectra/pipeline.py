@@ -1,0 +1,124 @@
+"""Load a model and stream reviews through it."""
+
+import importlib
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectra.categories import read_categories
+from aspectra.errors import AspectraError
+from aspectra.method import EmbedsPhrases, Method
+from aspectra.records import Result, Review
+from aspectra.storage import Manifest, StoredModel, read_model, write_model
+from aspectra.text import split
+
+BUNDLED_MODEL = Path(__file__).parent / "bundled"
+
+# Each module has ``load(stored: StoredModel) -> Method`` and is imported only when a model asks for it.
+METHODS = {
+    "transformer": "aspectra.transformer.method",
+}
+
+# A batch is what one thread takes at a time: large enough to keep it busy, small enough to share the work.
+_BATCH_CHARACTERS = 6_000
+_BATCH_REVIEWS = 256
+
+
+class Model:
+    """A loaded model. It may be shared between threads."""
+
+    def __init__(self, stored: StoredModel, *, categories: str | Path | None = None, threads: int | None = None):
+        if threads is not None and threads < 1:
+            raise AspectraError(f"The number of threads is {threads}. Use 1 or more.")
+        self.stored = stored
+        self.threads = threads or _usable_cores()
+        self.method: Method = importlib.import_module(METHODS[stored.manifest.method]).load(stored)
+        # The bundled model was trained on its own set, which serves better than that set's descriptions.
+        if categories is not None and categories != stored.manifest.training.get("category_set"):
+            self.method = self._embedder("take other categories").with_categories(read_categories(categories))
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.stored.manifest
+
+    def analyze(self, text: str | None) -> Result:
+        """Find the opinions in one review."""
+        return self._analyze_batch([_review(1, text)])[0]
+
+    def analyze_many(self, texts: Iterable[str | None]) -> Iterator[Result]:
+        """Yield each review's result, lazily and in order. None counts as an empty review."""
+        if isinstance(texts, str):
+            raise TypeError("texts is a single string; use analyze(text), or wrap it in a list")
+        return self.analyze_reviews(_review(row, text) for row, text in enumerate(texts, start=1))
+
+    def analyze_reviews(self, reviews: Iterable[Review]) -> Iterator[Result]:
+        """Like ``analyze_many``, keeping each review's row and columns. Only a few batches are read ahead."""
+        pending: deque[Future[list[Result]]] = deque()
+        pool = ThreadPoolExecutor(self.threads, thread_name_prefix="aspectra")
+        try:
+            for batch in _batches(reviews):
+                pending.append(pool.submit(self._analyze_batch, batch))
+                if len(pending) > 2 * self.threads:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def embed(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        """Return one unit vector for each short phrase; phrases of like meaning lie close together."""
+        return self._embedder("embed phrases").embed(phrases)
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model folder, with the categories that the model was trained on."""
+        write_model(self.stored, Path(folder))
+
+    def _embedder(self, purpose: str) -> EmbedsPhrases:
+        if not isinstance(self.method, EmbedsPhrases):
+            raise AspectraError(f"A {self.manifest.method} model cannot {purpose}. Use a transformer model.")
+        return self.method
+
+    def _analyze_batch(self, reviews: Sequence[Review]) -> list[Result]:
+        found = self.method.extract([split(review.text) for review in reviews])
+        return [
+            Result(review.row, review.text, opinions, review.columns)
+            for review, opinions in zip(reviews, found, strict=True)
+        ]
+
+
+def load(path: str | Path | None = None, *, categories: str | Path | None = None, threads: int | None = None) -> Model:
+    """Load a model folder, or the bundled model. ``categories`` names a built-in set or a YAML file."""
+    folder = BUNDLED_MODEL if path is None else Path(path)
+    stored = read_model(folder)
+    if stored.manifest.method not in METHODS:
+        raise AspectraError(f"{folder}: its method, {stored.manifest.method!r}, is unknown here. Upgrade aspectra.")
+    return Model(stored, categories=categories, threads=threads)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _review(row: int, text: object) -> Review:
+    if text is None or (isinstance(text, float) and np.isnan(text)):  # NaN is how pandas spells an empty cell
+        return Review(row, "")
+    if not isinstance(text, str):
+        raise TypeError(f"review {row} is of type {type(text).__name__}; pass a string")
+    return Review(row, text)
+
+
+def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
+    batch, characters = [], 0
+    for review in reviews:
+        batch.append(review)
+        characters += len(review.text)
+        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_REVIEWS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,87 @@
+"""The official SemEval measures (Pontiki et al. 2014, 2015, 2016): micro-averaged, in percent."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from aspectra.records import Example, Layer, Opinion, Polarity, Span
+
+Scores = dict[str, dict[str, float]]
+_Items = Callable[[Sequence[Opinion]], Iterable[Hashable]]
+
+
+def _offsets(term: Span | None) -> tuple[int, int] | None:
+    return (term.start, term.end) if term else None
+
+
+# Each measure: the layers that the gold must have, and what counts as an item in one record. Sets merge
+# repeats. The lists keep them, as the official scorer does for two unnamed targets of one category.
+_MEASURES: dict[str, tuple[set[Layer], _Items]] = {
+    "terms": ({"terms"}, lambda opinions: {_offsets(o.term) for o in opinions if o.term}),
+    "categories": ({"categories"}, lambda opinions: {o.category for o in opinions if o.category}),
+    "term_polarity": (
+        {"terms", "polarity"},
+        lambda opinions: {(_offsets(o.term), o.polarity) for o in opinions if o.term},
+    ),
+    "term_category": (
+        {"terms", "categories"},
+        lambda opinions: [(_offsets(o.term), o.category) for o in opinions if o.category],
+    ),
+    "term_category_polarity": (
+        {"terms", "categories", "polarity"},
+        lambda opinions: [(_offsets(o.term), o.category, o.polarity) for o in opinions if o.category],
+    ),
+}
+
+
+def precision_recall_f1(right: int, predicted: int, gold: int) -> dict[str, float]:
+    """
+    >>> precision_recall_f1(right=1, predicted=1, gold=4)
+    {'precision': 100.0, 'recall': 25.0, 'f1': 40.0, 'gold': 4}
+    """
+    return {
+        "precision": 100 * right / max(predicted, 1),
+        "recall": 100 * right / max(gold, 1),
+        "f1": 200 * right / max(predicted + gold, 1),
+        "gold": gold,
+    }
+
+
+def score(examples: Sequence[Example], predictions: Sequence[Sequence[Opinion]]) -> Scores:
+    """Score each example's predicted opinions, on every measure that the gold labels allow."""
+    pairs = list(zip(examples, predictions, strict=True))
+    # SemEval 2014 labels terms and categories apart, so it allows no measure of the two together.
+    joined = any(opinion.term and opinion.category for example in examples for opinion in example.opinions)
+    scores = {}
+    for name, (layers, items) in _MEASURES.items():
+        if {"terms", "categories"} <= layers and not joined:
+            continue
+        counts = [
+            (Counter(items(example.opinions)), Counter(items(opinions)))
+            for example, opinions in pairs
+            if layers <= example.layers
+        ]
+        if counts:
+            scores[name] = precision_recall_f1(
+                right=sum((gold & predicted).total() for gold, predicted in counts),
+                predicted=sum(predicted.total() for _, predicted in counts),
+                gold=sum(gold.total() for gold, _ in counts),
+            )
+    return scores
+
+
+def polarity_targets(example: Example) -> list[tuple[Span, Polarity]]:
+    """The gold terms that polarity is scored on. As in the literature, ``conflict`` is left out."""
+    return list(
+        dict.fromkeys((o.term, o.polarity) for o in example.opinions if o.term and o.polarity not in (None, "conflict"))
+    )
+
+
+def score_polarity(gold: Sequence[Polarity], predicted: Sequence[Polarity | None]) -> dict[str, float]:
+    """Accuracy, and the mean F1 of the polarities in the gold.
+
+    >>> score_polarity(["positive", "positive", "negative", "negative"], ["positive", "positive", None, None])
+    {'accuracy': 50.0, 'macro_f1': 50.0}
+    """
+    right = Counter(truth for truth, guess in zip(gold, predicted, strict=True) if truth == guess)
+    f1 = [precision_recall_f1(right[p], predicted.count(p), gold.count(p))["f1"] for p in sorted(set(gold))]
+    return {"accuracy": 100 * right.total() / len(gold), "macro_f1": sum(f1) / len(f1)}
