@@ -1,1 +1,27 @@
-"""Aspect-based sentiment analysis."""
+"""Aspect-based sentiment analysis: what customer reviews praise and criticise, offline.
+
+>>> import aspectra
+>>> aspectra.load().analyze("Great screen, awful battery.").opinions[0].term.text
+'screen'
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from aspectra.errors import AspectraError
+from aspectra.records import Example, Opinion, Result, Review, Span
+
+if TYPE_CHECKING:
+    from aspectra.pipeline import Model, load
+    from aspectra.training import train
+
+__all__ = ["AspectraError", "Example", "Model", "Opinion", "Result", "Review", "Span", "load", "train"]
+
+# Imported on first use, so that `import aspectra` and `aspectra --help` are instant.
+_LAZY = {"Model": "pipeline", "load": "pipeline", "train": "training"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)

@@ -14,10 +14,8 @@ from aspectra.categories import read_categories
 from aspectra.errors import AspectraError
 from aspectra.method import EmbedsPhrases, Method
 from aspectra.records import Result, Review
-from aspectra.storage import Manifest, StoredModel, read_model, write_model
+from aspectra.storage import BUNDLED_MODEL, Manifest, StoredModel, read_model, write_model
 from aspectra.text import split
-
-BUNDLED_MODEL = Path(__file__).parent / "bundled"
 
 # Each module has ``load(stored: StoredModel) -> Method`` and is imported only when a model asks for it.
 METHODS = {

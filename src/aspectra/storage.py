@@ -13,6 +13,7 @@ from typing import Any
 from aspectra.errors import AspectraError
 from aspectra.records import LAYERS, POLARITIES, Layer, Polarity
 
+BUNDLED_MODEL = Path(__file__).parent / "bundled"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _REMEDY = "Copy the model folder again from its source, or train the model again."

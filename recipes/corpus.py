@@ -1,0 +1,94 @@
+"""The bundled model's labelled data, in one convention and free of test and SemEval sentences."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from general_categories import general_category
+
+from aspectra.formats import read_labels
+from aspectra.records import Example, Opinion, Span
+from aspectra.text import split
+
+# For each source: its training files, and the name of the development file beside each.
+SOURCES = {
+    "memd": ("memd-absa/*/Train.json", "Dev.json"),
+    "dmaste": ("dmaste/*/train.txt", "dev.txt"),
+    "oats": ("oats/*/train.txt", "dev.txt"),
+    "phones": ("m-absa-phone/train.txt", "dev.txt"),
+    "mams": ("mams/ATSA/train.xml", "val.xml"),
+}
+_NEVER_TRAINED_ON = (
+    "semeval/**/*.xml*",
+    "labelled/aste-v2/*/*.txt",
+    "labelled/acos/Restaurant-ACOS/*.tsv",
+    "labelled/**/*[tT]est*",
+    "labelled/dmaste/book/dev.txt",
+    "labelled/dmaste/grocery/dev.txt",
+)
+_PRONOUNS = {"it", "they", "them", "this", "these", "those", "that", "he", "she", "him", "her", "one", "this one"}
+
+
+def fingerprints(text: str) -> set[str]:
+    """The text and each of its sentences, blind to case, spacing and punctuation."""
+    document = split(text)
+    pieces = [text, *(document.span(sentence).text for sentence in document.sentences)]
+    return {"".join(filter(str.isalnum, piece.lower())) for piece in pieces} - {""}
+
+
+def reserved_sentences(data: Path) -> set[str]:
+    paths = {path for pattern in _NEVER_TRAINED_ON for path in data.glob(pattern)}
+    return {key for path in paths for example in read_labels(path) for key in fingerprints(example.text)}
+
+
+def without(examples: Iterable[Example], reserved: set[str]) -> list[Example]:
+    return [example for example in examples if reserved.isdisjoint(fingerprints(example.text))]
+
+
+def read_source(data: Path, source: str, *, development: bool = False) -> list[Example]:
+    pattern, development_name = SOURCES[source]
+    paths = sorted((data / "labelled").glob(pattern))
+    if not paths:
+        raise SystemExit(f"{data / 'labelled' / pattern}: not found. The model card lists the data and its layout.")
+    examples = [e for path in paths for e in read_labels(path.with_name(development_name) if development else path)]
+    if source == "dmaste":
+        examples = [sentence for review in examples for sentence in _sentences(review)]
+    return [_reconciled(example, source) for example in examples]
+
+
+def _reconciled(example: Example, source: str) -> Example:
+    opinions = tuple(
+        replace(
+            opinion,
+            term=None if opinion.term and opinion.term.text.lower() in _PRONOUNS else opinion.term,
+            category=general_category(opinion) if source != "mams" else None,
+            polarity=None if opinion.polarity == "conflict" else opinion.polarity,
+        )
+        for opinion in example.opinions
+    )
+    layers = example.layers
+    if source in ("mams", "phones"):
+        # MAMS marks every mention, opinion or not. The phone set marks words such as "recommend" as terms.
+        layers &= {"polarity", "categories"}
+    elif source == "oats" and any(opinion.term is None for opinion in opinions):
+        # OATS often leaves a target unnamed although the sentence names it.
+        layers -= {"terms", "unnamed"}
+    elif source == "memd" and not any(opinion.term or opinion.expression for opinion in opinions):
+        # MEMD dropped sentences without opinions, so here a plain sentence always has one.
+        layers -= {"unnamed"}
+    return Example(example.text, opinions, layers)
+
+
+def _sentences(review: Example) -> Iterator[Example]:
+    document = split(review.text)
+    for sentence in map(document.span, document.sentences):
+        opinions = [
+            Opinion(_clip(o.term, sentence), _clip(o.expression, sentence), None, o.polarity) for o in review.opinions
+        ]
+        yield Example(sentence.text, tuple(o for o in opinions if o.term or o.expression), review.layers)
+
+
+def _clip(span: Span | None, sentence: Span) -> Span | None:
+    if span is None or span.end <= sentence.start or span.start >= sentence.end:
+        return None
+    return Span.of(sentence.text, max(span.start - sentence.start, 0), min(span.end, sentence.end) - sentence.start)

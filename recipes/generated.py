@@ -1,0 +1,108 @@
+"""Examples that the labelled sets lack, put together from their own terms and sentences."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from noise import edited
+
+from aspectra.records import LAYERS, Example, Opinion, Span
+
+_ALL_LAYERS = frozenset(LAYERS)
+_HEADINGS = {
+    "positive": ["Pros:", "Pros", "Pro:", "Likes:", "The good:", "Positives:", "What I liked:", "Advantages:"],
+    "negative": ["Cons:", "Cons", "Con:", "Dislikes:", "The bad:", "Negatives:", "Downsides:", "Disadvantages:"],
+}
+# Statements of fact and plain questions. MEMD has none, and it is the only source for restaurants, laptops and books.
+_FACTS = [
+    "{who} {got} the {term} {when}.",
+    "{who} {got} the {term}.",
+    "{who} {got} the {term} and {who} {got} the {term}.",
+    "{when}, {who} {got} some {term} with the {term}.",
+    "{who} {went} {when}.",
+    "{who} {went} {when} {why}.",
+    "{who} {went} {why}.",
+    "{who} asked about the {term} {when}.",
+    "The {term} is next to the {term}.",
+    "It comes with {term} and {term}.",
+    "There is also a {term} in the back.",
+    "Where do I find the {term}?",
+    "Has anyone tried the {term}?",
+    "Is the {term} included?",
+    "Do they sell the {term} separately?",
+    "Can I get the {term} in another size?",
+]
+_FILLERS = {
+    "who": ["I", "we", "my husband", "my wife", "my friend", "my son", "our group", "she", "he"],
+    "got": ["ordered", "had", "got", "bought", "chose", "picked up", "shared", "used", "booked", "went with", "tried"],
+    "went": ["went there", "stopped by", "arrived", "visited", "came in", "checked in", "walked in", "stayed here"],
+    "when": ["last week", "yesterday", "on Saturday", "in March", "around 7 pm", "for lunch", "two years ago", "today"],
+    "why": ["for a birthday", "with the kids", "after work", "for a conference", "with two friends", "on the way home"],
+}
+
+
+def generated(labelled: Sequence[Example], count: int, chance: random.Random) -> Iterator[Example]:
+    """Yield about ``count`` examples: two in five join two sentences; the rest are facts, lists and series."""
+    simple = [example for example in labelled if _is_simple(example)]
+    by_polarity = {p: [example for example in simple if example.opinions[0].polarity == p] for p in _HEADINGS}
+    for _ in range(count // 5):
+        good, bad = (chance.choice(by_polarity[polarity]) for polarity in _HEADINGS)
+        yield _joined(*chance.sample([good, bad], 2), chance.choice([" , but ", " but ", " and ", " , ", " "]))
+        yield _joined(chance.choice(simple), chance.choice(simple), chance.choice([" and ", " , ", " "]))
+        yield _fact(simple, chance)
+        yield _list_item(chance.choice([good, bad]).opinions[0], chance)
+        yield _series(chance.choice(simple), simple, chance) if chance.random() < 0.4 else _fact(simple, chance)
+
+
+def _is_simple(example: Example) -> bool:
+    if not (len(example.opinions) == 1 and len(example.text) < 60 and {"terms", "expressions"} <= example.layers):
+        return False
+    term, expression = example.opinions[0].term, example.opinions[0].expression
+    return bool(term and expression and example.opinions[0].polarity in _HEADINGS and len(term.text) < 25)
+
+
+def _term(example: Example) -> Span:
+    assert example.opinions[0].term
+    return example.opinions[0].term
+
+
+def _joined(first: Example, second: Example, link: str) -> Example:
+    prefix = first.text.rstrip(" .!") + link
+    second = edited(second, 0, 0, prefix)
+    return Example(second.text, first.opinions + second.opinions, first.layers & second.layers)
+
+
+def _fact(simple: Sequence[Example], chance: random.Random) -> Example:
+    opening, *pieces = chance.choice(_FACTS).split("{")
+    text = opening
+    for slot, _, rest in (piece.partition("}") for piece in pieces):
+        text += (_term(chance.choice(simple)).text if slot == "term" else chance.choice(_FILLERS[slot])) + rest
+    return Example(text, (), _ALL_LAYERS)
+
+
+def _list_item(opinion: Opinion, chance: random.Random) -> Example:
+    """One bullet. Under a heading, the term alone is an opinion."""
+    assert opinion.term and opinion.expression and opinion.polarity
+    heading = chance.choice(_HEADINGS[opinion.polarity])
+    bare = chance.random() < 0.5 or " " in opinion.expression.text or not opinion.expression.start < opinion.term.start
+    bullet = chance.choice(["- ", "• ", "* ", "1. ", ""])
+    text = chance.choice([f"{heading}\n{bullet}", f"{heading.rstrip(':')}: ", *([] if bare else [bullet])])
+    expression = None if bare else Span(len(text), len(text) + len(opinion.expression.text), opinion.expression.text)
+    text += f"{expression.text} " if expression else ""
+    term = Span(len(text), len(text) + len(opinion.term.text), opinion.term.text)
+    return Example(text + term.text, (replace(opinion, term=term, expression=expression),), _ALL_LAYERS)
+
+
+def _series(example: Example, simple: Sequence[Example], chance: random.Random) -> Example:
+    """Put further terms of the same category before a sentence's term: "the A, B and C"."""
+    peers = [
+        other for other in chance.sample(simple, 200) if other.opinions[0].category == example.opinions[0].category
+    ]
+    links = chance.choice([[" and "], [" , ", " and "], [" / "], [" / ", " / "], [" , ", " , and "]])
+    at = _term(example).start
+    for link, peer in zip(reversed(links), peers, strict=False):
+        name = _term(peer).text
+        example = edited(example, at, at, name + link)
+        added = replace(example.opinions[0], term=Span(at, at + len(name), name))
+        example = replace(example, opinions=(*example.opinions, added))
+    return example

@@ -1,0 +1,1 @@
+"""The transformer method: one encoder pass for each sentence feeds every head."""

@@ -1,0 +1,110 @@
+"""A network with its vocabulary: made from an encoder or a model folder, and exported to a model folder."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import safetensors.numpy
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from aspectra.errors import AspectraError
+from aspectra.storage import MANIFEST, Manifest, StoredModel, json_bytes, read_model
+from aspectra.transformer.graph import ARCHITECTURES, build_graph
+from aspectra.transformer.layout import ENCODER_FILE, GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Settings
+from aspectra.transformer.network import Network
+from aspectra.transformer.weights import recover
+
+_TABLES = ("category_vectors", "link_bias")
+_CONFIG_KEYS = (
+    "model_type",
+    "vocab_size",
+    "hidden_size",
+    "intermediate_size",
+    "num_hidden_layers",
+    "num_attention_heads",
+    "max_position_embeddings",
+    "type_vocab_size",
+    "layer_norm_eps",
+    "pad_token_id",
+)
+# On CPUs the fused attention kernel has a slow backward pass, and drawing dropout masks is slow too.
+_ENCODER_OPTIONS = {"attn_implementation": "eager", "attention_probs_dropout_prob": 0.0}
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """``manifest`` is None while the heads are untrained."""
+
+    network: Network
+    tokenizer_json: str
+    settings: Settings
+    manifest: Manifest | None = None
+
+
+def open_checkpoint(source: str | Path) -> Checkpoint:
+    """Open an aspectra model folder, an encoder's folder, or an encoder on the Hugging Face hub."""
+    if not (Path(source) / MANIFEST).exists():
+        return _from_encoder(str(source))
+    stored = read_model(Path(source))
+    if stored.manifest.method != "transformer":
+        raise AspectraError(f"{source}: is a {stored.manifest.method} model. Start from a transformer model.")
+    return from_stored(stored)
+
+
+def _from_encoder(name: str) -> Checkpoint:
+    try:
+        config = AutoConfig.from_pretrained(name, **_ENCODER_OPTIONS)
+        if config.model_type not in ARCHITECTURES or config.hidden_act != "gelu":
+            raise AspectraError(
+                f"{name}: a {config.model_type} encoder cannot be exported. "
+                f"Use one of the kinds {', '.join(ARCHITECTURES)}, with the GELU activation."
+            )
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        encoder = AutoModel.from_pretrained(name, config=config, add_pooling_layer=False, dtype=torch.float32)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise AspectraError(f"{name}: the encoder cannot be loaded ({cause}). Check --encoder.") from error
+    settings = Settings(tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id)
+    return Checkpoint(Network(encoder, categories=0), tokenizer.backend_tokenizer.to_str(), settings)
+
+
+def from_stored(stored: StoredModel) -> Checkpoint:
+    """Take an exported model back into PyTorch."""
+    config = AutoConfig.for_model(**stored.json(ENCODER_FILE), **_ENCODER_OPTIONS)
+    encoder = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+    network = Network(encoder, len(stored.manifest.categories))
+    parameters = recover(stored.files[GRAPH_FILE], {name: len(value) for name, value in network.state_dict().items()})
+    parameters |= safetensors.numpy.load(stored.files[TABLES_FILE])
+    network.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
+    settings = Settings(**stored.json(SETTINGS_FILE))
+    return Checkpoint(network, stored.files[TOKENIZER_FILE].decode(), settings, stored.manifest)
+
+
+def with_categories(start: Checkpoint, names: Sequence[str], vectors: torch.Tensor) -> Network:
+    """Resize the heads for another set of categories, keeping what was learnt about those in both sets."""
+    network = Network(start.network.encoder, len(names))
+    old, new = start.network.state_dict(), network.state_dict()
+    by_category = {name for name in new if name == "category_vectors" or name.startswith("heads.unnamed")}
+    for name in new.keys() - by_category:
+        new[name].copy_(old[name])
+    new["category_vectors"].copy_(vectors)
+    known = start.manifest.categories if start.manifest else ()
+    for index, category in enumerate(names):
+        for name in by_category if category in known else ():
+            new[name].view(len(names), -1)[index] = old[name].view(len(known), -1)[known.index(category)]
+    return network
+
+
+def export(checkpoint: Checkpoint, manifest: Manifest) -> StoredModel:
+    parameters = {name: value.numpy() for name, value in checkpoint.network.state_dict().items()}
+    config = {key: getattr(checkpoint.network.encoder.config, key) for key in _CONFIG_KEYS}
+    files = {
+        GRAPH_FILE: build_graph(parameters, config),
+        TABLES_FILE: safetensors.numpy.save({name: parameters[name] for name in _TABLES}),
+        TOKENIZER_FILE: json.dumps(json.loads(checkpoint.tokenizer_json), separators=(",", ":")).encode(),
+        ENCODER_FILE: json_bytes(config),
+        SETTINGS_FILE: json_bytes(asdict(checkpoint.settings)),
+    }
+    return StoredModel(manifest, files)

@@ -1,0 +1,191 @@
+"""From the heads' scores for one window to opinions."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectra.categories import OTHER
+from aspectra.records import POLARITIES, Opinion, Polarity, Span
+from aspectra.storage import Manifest
+from aspectra.transformer.layout import (
+    BEGIN,
+    INSIDE,
+    LINK_SIZE,
+    OUTSIDE,
+    SENTENCE_TOKEN,
+    Columns,
+    Settings,
+    Tokens,
+    distance_slot,
+)
+from aspectra.transformer.windows import Window
+
+Array = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class Categoriser:
+    """Names the nearest of some unit vectors, or ``other`` when none reaches the cosine ``floor``."""
+
+    names: Sequence[str]
+    vectors: Array
+    floor: float | None = None
+
+    def __call__(self, meaning: Array) -> str | None:
+        if not self.names:
+            return None
+        similarities = self.vectors @ meaning
+        best = similarities.argmax()
+        if self.floor is not None and similarities[best] < self.floor * math.sqrt(meaning @ meaning):
+            return OTHER
+        return self.names[best]
+
+
+class _Found(NamedTuple):
+    """A tagged span, or with ``span`` None the unnamed target."""
+
+    span: Span | None
+    tokens: Tokens
+    scores: Array
+    probability: float
+    owned: bool
+
+
+def mean_scores(scores: Array, tokens: Tokens) -> Array:
+    first, past = tokens
+    mean: Array = scores[first] if past - first == 1 else np.add.reduce(scores[first:past]) / (past - first)
+    return mean
+
+
+def tagged_runs(tags: Sequence[Sequence[float]], threshold: float) -> Iterator[tuple[range, float]]:
+    """Yield each run of tagged words, with its words' mean probability of being tagged.
+
+    >>> list(tagged_runs([(0.0, 1.0, 0.0), (0.5, 0.0, 0.5), (0.25, 0.75, 0.0), (1.0, 0.0, 0.0)], 0.4))
+    [(range(0, 2), 0.75), (range(2, 3), 0.75)]
+    """
+    first, total = None, 0.0
+    for index, word in enumerate([*tags, (1.0, 0.0, 0.0)]):
+        tagged = 1 - word[OUTSIDE] > threshold
+        if first is not None and (not tagged or word[BEGIN] > word[INSIDE]):
+            yield range(first, index), total / (index - first)
+            first = None
+        if tagged:
+            if first is None:
+                first, total = index, 0.0
+            total += 1 - word[OUTSIDE]
+
+
+@dataclass(frozen=True, slots=True)
+class Decoder:
+    manifest: Manifest
+    settings: Settings
+    columns: Columns
+    link_bias: Sequence[float]
+    categorise: Categoriser
+    # The category of each slot of the `unnamed` head; empty when the user brought other categories.
+    slot_categories: Sequence[str | None]
+
+    def opinions(self, text: str, sentence: Span, window: Window, tags: Array, scores: Array) -> list[Opinion]:
+        predicts = self.manifest.predicts
+        word_tags = tags.take(window.starts[:-1], axis=0).transpose(1, 0, 2).tolist()
+        terms, expressions = (
+            [
+                self._found(text, window, scores, words, probability)
+                for words, probability in tagged_runs(layer_tags, threshold)
+                if any(word.form[0].isalnum() for word in window.words[words.start : words.stop])
+            ]
+            if layer in predicts
+            else []
+            for layer, layer_tags, threshold in (
+                ("terms", word_tags[0], self.settings.term_threshold),
+                ("expressions", word_tags[1], self.settings.expression_threshold),
+            )
+        )
+        unnamed = _Found(None, SENTENCE_TOKEN, scores[0], 1.0, owned=True)
+        opinions = [
+            self._opinion(sentence, term, expression, probability)
+            for term, expression, probability in self._pairs(terms, expressions, unnamed)
+            if (term if term.span or expression is None else expression).owned
+        ]
+        if "unnamed" in predicts:
+            opinions += self._wordless(sentence, scores[0], opinions)
+        return opinions
+
+    def polarity(self, logits: Array) -> tuple[Polarity | None, float]:
+        """The likeliest of the polarities that the model was taught, and its probability."""
+        if not self.manifest.polarities:
+            return None, 1.0
+        values = logits.tolist()
+        taught = [values[POLARITIES.index(polarity)] for polarity in self.manifest.polarities]
+        best = max(taught)
+        return self.manifest.polarities[taught.index(best)], 1 / sum([math.exp(value - best) for value in taught])
+
+    @staticmethod
+    def _found(text: str, window: Window, scores: Array, words: range, probability: float) -> _Found:
+        span = Span.of(text, window.words[words.start].start, window.words[words.stop - 1].end)
+        tokens = window.tokens(words)
+        return _Found(span, tokens, mean_scores(scores, tokens), probability, words.start in window.owned)
+
+    def _pairs(
+        self, terms: list[_Found], expressions: list[_Found], unnamed: _Found
+    ) -> Iterator[tuple[_Found, _Found | None, float]]:
+        """Give each expression its likeliest target and any other likely term; keep terms that get none."""
+        targets = [*terms, unnamed] if "unnamed" in self.manifest.predicts else terms
+        paired = set()
+        for expression in expressions if targets else ():
+            query = expression.scores[self.columns.query]
+            links = [
+                float(query @ target.scores[self.columns.key]) / math.sqrt(LINK_SIZE)
+                + self.link_bias[distance_slot(target.tokens, expression.tokens)]
+                for target in targets
+            ]
+            best = max(links)
+            for target, link in zip(targets, links, strict=True):
+                if link == best or (link > 0 and target.span):
+                    paired.add(target.tokens)
+                    yield (
+                        target,
+                        expression,
+                        target.probability if target.span else expression.probability * _sigmoid(link),
+                    )
+        for term in terms:
+            if term.tokens not in paired:
+                yield term, None, term.probability
+
+    def _opinion(self, sentence: Span, term: _Found, expression: _Found | None, probability: float) -> Opinion:
+        scores = term.scores + expression.scores if expression else term.scores
+        polarity, sureness = self.polarity(scores[self.columns.polarity])
+        return Opinion(
+            term=term.span,
+            expression=expression.span if expression else None,
+            category=self.categorise(scores[self.columns.meaning]),
+            polarity=polarity,
+            confidence=round(probability * sureness, 3),
+            sentence=sentence,
+        )
+
+    def _wordless(self, sentence: Span, scores: Array, found: Sequence[Opinion]) -> list[Opinion]:
+        """Opinions that have neither a term nor an expression, as in "We waited an hour"."""
+        # Where the model tags expressions, those already speak for the sentence's unnamed targets.
+        if "expressions" in self.manifest.predicts and any(opinion.term is None for opinion in found):
+            return []
+        opinions = []
+        for slot, logit in enumerate(scores[self.columns.unnamed].tolist()):
+            if (probability := _sigmoid(logit)) > self.settings.unnamed_threshold:
+                by_slot = scores[self.columns.unnamed_polarity].reshape(-1, len(POLARITIES))
+                polarity, sureness = self.polarity(by_slot[slot] + scores[self.columns.polarity])
+                category = (
+                    self.slot_categories[slot]
+                    if self.slot_categories
+                    else self.categorise(scores[self.columns.meaning])
+                )
+                opinions.append(Opinion(None, None, category, polarity, round(probability * sureness, 3), sentence))
+        return opinions
+
+
+def _sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2

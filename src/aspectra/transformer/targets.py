@@ -1,0 +1,89 @@
+"""From labelled examples to what each head should say about each window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aspectra.records import Example, Layer, Opinion, Span
+from aspectra.text import split
+from aspectra.transformer.layout import BEGIN, INSIDE, OUTSIDE, SENTENCE_TOKEN, Tokens
+from aspectra.transformer.windows import Window, Windower
+
+IGNORED = -100
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A labelled opinion within one window."""
+
+    opinion: Opinion
+    term: Tokens
+    expression: Tokens | None
+
+    @property
+    def phrase(self) -> str:
+        spans = [self.opinion.expression if self.expression else None]
+        spans += [self.opinion.term if self.term != SENTENCE_TOKEN else None]
+        return " ".join(span.text for span in spans if span)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A window with its labels. One with a ``phrase`` has no other label: it only keeps that phrase's meaning."""
+
+    ids: list[int]
+    tags: list[tuple[int, int]]
+    opinions: Sequence[Placed] = ()
+    layers: frozenset[Layer] = frozenset()
+    phrase: str | None = None
+
+
+def phrase_target(phrase: str, windower: Windower) -> Target:
+    ids = windower.phrase(phrase)
+    return Target(ids, [(IGNORED, IGNORED)] * len(ids), phrase=phrase)
+
+
+def example_targets(example: Example, windower: Windower) -> Iterator[Target]:
+    """Split the text exactly as prediction does."""
+    windows = [window for sentence in split(example.text).sentences for window in windower.windows(sentence)]
+    for window in windows:
+        placed = [found for opinion in example.opinions if (found := _place(opinion, window, len(windows) == 1))]
+        layers = example.layers
+        if len(windows) > 1 and any(not (o.term or o.expression or o.sentence) for o in example.opinions):
+            # That opinion may or may not stand in this window, so its absence here must not be taught.
+            layers -= {"unnamed"}
+        terms = _tags(window, [o.term for o in example.opinions], "terms" in layers)
+        expressions = _tags(window, [o.expression for o in example.opinions], "expressions" in layers)
+        if placed or layers & {"terms", "expressions", "unnamed"}:
+            yield Target(window.ids, list(zip(terms, expressions, strict=True)), placed, layers)
+
+
+def _is_adrift(opinion: Opinion, window: Window) -> bool:
+    """Whether an opinion has no place of its own, and this window may be where it belongs."""
+    if opinion.term or opinion.expression:
+        return False
+    return opinion.sentence is None or bool(window.locate(opinion.sentence))
+
+
+def _place(opinion: Opinion, window: Window, whole_text: bool) -> Placed | None:
+    """An expression whose term stands in another sentence has, in its own, no named target."""
+    term = window.locate(opinion.term) if opinion.term else None
+    expression = window.locate(opinion.expression) if opinion.expression else None
+    if not (term or expression or (_is_adrift(opinion, window) and (whole_text or opinion.sentence))):
+        return None
+    return Placed(
+        opinion, window.tokens(term) if term else SENTENCE_TOKEN, window.tokens(expression) if expression else None
+    )
+
+
+def _tags(window: Window, spans: Sequence[Span | None], labelled: bool) -> list[int]:
+    """A word's tag stands on its first token. Of two overlapping spans, the shorter is kept."""
+    tags = [IGNORED] * len(window.ids)
+    if not labelled:
+        return tags
+    word_tags = [OUTSIDE] * len(window.words)
+    for words in sorted(filter(None, (window.locate(span) for span in spans if span)), key=len):
+        if all(word_tags[index] == OUTSIDE for index in words):
+            word_tags[words.start : words.stop] = [BEGIN] + [INSIDE] * (len(words) - 1)
+    for start, tag in zip(window.starts, word_tags, strict=False):
+        tags[start] = tag
+    return tags
