@@ -1,18 +1,33 @@
 """Labelled examples, from any format that holds them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from aspectra.formats import research, semeval
+from aspectra.formats import research
+from aspectra.formats.results import read_results
 from aspectra.records import Example, Layer, Opinion
 
 
 def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
+    """Read a results file, corrected or not, SemEval XML, or a research format: one example for each record."""
     if ".xml" not in path.suffixes and research.recognises(path):
         return research.read_research(path)
-    labelled = list(semeval.read_sentences(path))
-    layers = _layers([opinion for _, opinions in labelled for opinion in opinions])
-    return [Example(text, opinions, layers) for text, opinions in labelled]
+    results = list(read_results(path, encoding))
+    opinions = [opinion for result in results for opinion in result.opinions]
+    layers, spellings = _layers(opinions), _usual_spellings(opinions)
+
+    def label(opinion: Opinion) -> Opinion:
+        category = opinion.category and spellings[opinion.category.casefold()]
+        return Opinion(opinion.term, opinion.expression, category, opinion.polarity)
+
+    return [Example(result.text, tuple(map(label, result.opinions)), layers) for result in results]
+
+
+def _usual_spellings(opinions: Sequence[Opinion]) -> dict[str, str]:
+    """A "Price" typed among a hundred "price" is not a new category."""
+    counts = Counter(opinion.category for opinion in opinions if opinion.category)
+    return {category.casefold(): category for category, _ in reversed(counts.most_common())}
 
 
 def _layers(opinions: Sequence[Opinion]) -> frozenset[Layer]:

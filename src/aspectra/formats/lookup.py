@@ -1,8 +1,12 @@
-"""Finding what a label names: its span in the text, and its polarity however it was typed."""
+"""The parts of an opinion as files hold them and people correct them: spans, polarity and numbers."""
 
+import math
 import re
+from collections.abc import Mapping
 
-from aspectra.records import POLARITIES, Polarity, Span
+from aspectra.records import POLARITIES, Opinion, Polarity, Span
+
+UNNAMED = "NULL"  # SemEval's word for a target that the text does not name
 
 _POLARITY_SPELLINGS: dict[str, Polarity] = {
     **{polarity: polarity for polarity in POLARITIES},
@@ -13,24 +17,50 @@ _POLARITY_SPELLINGS: dict[str, Polarity] = {
 }
 # Spreadsheets curl the quotes that people type.
 _QUOTES = {quote: f"[{kind}]" for kind in ("'‘’", '"“”') for quote in kind}
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[,.\s](?=\d{3}\b)")
 
 
 class LabelError(ValueError):
     """A cause and a remedy. The reader that catches it adds the place."""
 
 
-def find_span(text: str, phrase: str, near: int | None, part: str = "term") -> Span:
-    """Return ``phrase`` at ``near``, or else its nearest occurrence, whole words first and in any case.
+def opinion_from(text: str, cells: Mapping[str, str]) -> Opinion | None:
+    """Read an opinion from cells named as in the results table. Any may be missing; None if all that matter are."""
+
+    def offsets(prefix: str) -> tuple[int | None, int | None]:
+        start, end = f"{prefix}start", f"{prefix}end"
+        return parse_whole(cells.get(start, ""), start), parse_whole(cells.get(end, ""), end)
+
+    sentence = sentence_span(text, *offsets("sentence_"))
+    start, end = offsets("expression_")
+    if start is None and sentence:
+        start, end = sentence.start, None
+    expression = find_span(text, cells.get("expression", ""), start, end, "expression")
+    start, end = offsets("")
+    if start is None and (neighbour := expression or sentence):
+        start, end = neighbour.start, None
+    term = find_span(text, cells.get("term", ""), start, end)
+    category, polarity = cells.get("category", "").strip() or None, parse_polarity(cells.get("polarity", ""))
+    if not (term or expression or category or polarity):
+        return None
+    confidence = parse_number(cells.get("confidence", ""), "confidence")
+    return Opinion(term, expression, category, polarity, confidence, sentence)
+
+
+def find_span(text: str, phrase: str, start: int | None, end: int | None = None, part: str = "term") -> Span | None:
+    """Return the span at the offsets if it is ``phrase``, or else the nearest occurrence, whole words first.
 
     >>> find_span("Steak and tea. Tea was cold.", "tea", 14)
     Span(start=15, end=18, text='Tea')
     """
-    if near is not None and near >= 0 and text.startswith(phrase, near):
-        return Span(near, near + len(phrase), phrase)
+    if phrase and start is not None and start >= 0 and end == start + len(phrase) and text.startswith(phrase, start):
+        return Span(start, end, phrase)
+    if phrase.strip() in ("", UNNAMED):
+        return None
     pattern = r"\s+".join("".join(_QUOTES.get(c) or re.escape(c) for c in word) for word in phrase.split())
     for attempt in (rf"(?<!\w){pattern}(?!\w)", pattern):
         if matches := [match.span() for match in re.finditer(attempt, text, re.IGNORECASE)]:
-            return Span.of(text, *min(matches, key=lambda match: abs(match[0] - (near or 0))))
+            return Span.of(text, *min(matches, key=lambda match: abs(match[0] - (start or 0))))
     raise LabelError(
         f"the {part} {phrase!r} is not in its text. Copy it as the text spells it, or leave the {part} empty."
     )
@@ -41,7 +71,45 @@ def parse_polarity(typed: str) -> Polarity | None:
     >>> parse_polarity(" NEG"), parse_polarity("1.0"), parse_polarity("")
     ('negative', 'positive', None)
     """
+    if typed in _POLARITY_SPELLINGS:
+        return _POLARITY_SPELLINGS[typed]
     spelling = re.sub(r"[.,]0*$", "", typed.strip().lower().replace("−", "-"))
     if spelling and spelling not in _POLARITY_SPELLINGS:
         raise LabelError(f"{typed!r} is not a polarity. Write positive, negative or neutral (or 1, -1 or 0).")
     return _POLARITY_SPELLINGS.get(spelling)
+
+
+def sentence_span(text: str, start: int | None, end: int | None) -> Span | None:
+    """A sentence has only offsets, so it cannot be looked up once an edit has cut the text short."""
+    if start is None or end is None or not 0 <= start <= end <= len(text):
+        return None
+    return Span(start, end, text[start:end])
+
+
+def parse_number(typed: str, part: str) -> float | None:
+    """
+    >>> parse_number("0,5", "confidence"), parse_number("50%", "confidence"), parse_number(" ", "confidence")
+    (0.5, 0.5, None)
+    """
+    if not (digits := typed.strip()):
+        return None
+    try:
+        number = float(digits.removesuffix("%").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise LabelError(f"{part} is {typed!r}, which is not a number. Correct it, or leave it empty.")
+    return number / 100 if digits.endswith("%") else number
+
+
+def parse_whole(typed: str, part: str) -> int | None:
+    """
+    >>> parse_whole("12.0", "start"), parse_whole("1,200", "row")
+    (12, 1200)
+    """
+    if typed.isdecimal() and len(typed) < 19:
+        return int(typed)
+    number = parse_number(_THOUSANDS_MARK.sub("", typed), part)
+    if number is not None and not number.is_integer():
+        raise LabelError(f"{part} is {typed!r}, which is not a whole number. Correct it, or leave it empty.")
+    return None if number is None else int(number)
