@@ -1,0 +1,93 @@
+"""`aspectra analyze`"""
+
+import logging
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from aspectra.errors import AspectraError
+from aspectra.records import Result, Review
+
+logger = logging.getLogger(__name__)
+
+
+def analyze(
+    source: Annotated[
+        Path | None,
+        Argument(
+            metavar="INPUT",
+            readable=False,
+            help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet, text or SemEval XML; - for standard input.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="OUT", help="Write .jsonl, .csv, .xlsx, .parquet or .xml."),
+    ] = None,
+    text: Annotated[str | None, Option(help="Analyse this one review instead of a file.")] = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the bundled model.")] = None,
+    categories: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="A built-in set of categories, or a YAML file of your own.")
+    ] = None,
+    text_column: Annotated[
+        list[str] | None, Option(metavar="NAME", help="The review column. Give it twice to join a title and a body.")
+    ] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read, if several hold reviews.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if detected wrongly.")] = None,
+    threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+) -> None:
+    """Find the opinions in a file of reviews. A terminal gets a summary, a pipe gets JSON Lines."""
+    from aspectra import formats, pipeline
+    from aspectra.cli.summary import Listing, Summary
+    from aspectra.cli.terminal import progress, show
+
+    if (source is None) == (text is None):
+        raise AspectraError('Name either a file of reviews or one review: analyze reviews.csv, or --text "Great soup".')
+    inputs = [] if source is None else [source]
+    if output:
+        formats.check_results_output(output, inputs)
+    reviews = (
+        [Review(1, text or "")] if source is None else formats.read_reviews(source, text_column or (), encoding, sheet)
+    )
+    columns = reviews.columns if isinstance(reviews, formats.Reviews) else ()
+    results = pipeline.load(model, categories=categories, threads=threads).analyze_reviews(reviews)
+
+    in_terminal = sys.stdout.isatty()
+    view = Summary() if text is None else Listing()
+    if in_terminal:
+        results = _observed(results, view.add)
+    with progress(results, len(reviews)) as results:
+        if output:
+            formats.write_results(results, output, columns, inputs=inputs)
+        elif in_terminal:
+            deque(results, maxlen=0)
+        else:
+            _write_to_pipe(results)
+    if in_terminal:
+        show(view)
+    if output:
+        logger.info("Wrote %s.", output)
+    elif in_terminal and text is None:
+        logger.info("To keep every opinion, add -o opinions.xlsx (or .csv, .jsonl, .parquet, .xml).")
+
+
+def _observed(results: Iterable[Result], observe: Callable[[Result], None]) -> Iterator[Result]:
+    for result in results:
+        observe(result)
+        yield result
+
+
+def _write_to_pipe(results: Iterable[Result]) -> None:
+    from aspectra.formats import write_json_lines
+
+    try:
+        write_json_lines(results, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has seen enough (`| head`). Python flushes once more at exit, so give it somewhere to write.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
