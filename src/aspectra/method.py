@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.categories import Category
+from aspectra.errors import AspectraError
 from aspectra.records import Example, Opinion, Polarity, Span
 from aspectra.storage import StoredModel
 from aspectra.text import Document
@@ -44,11 +45,18 @@ class TrainingOptions:
     seed: int = 0
     language: str = "en"
     epochs: int | None = None
+    learning_rate: float | None = None
     encoder: str | Path | None = None
     parses: Path | None = None
     vectors: Path | None = None
     preset: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
+
+    def refuse(self, method: str, *names: str) -> None:
+        """Stop at an option that a method has no use for, so that it is not silently ignored."""
+        for name in names:
+            if getattr(self, name):
+                raise AspectraError(f"The {method} method does not use the option `{name}`. Leave it out.")
 
 
 class Trainer(Protocol):

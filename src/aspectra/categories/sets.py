@@ -74,4 +74,4 @@ def _category(path: Path, name: str, entry: object) -> Category:
             f"{path}: category {name!r} is not understood. Give it a name, then a description on the same line, "
             "or the indented keys `description` and `examples` (a list of phrases)."
         )
-    return Category(name, description, tuple(examples))
+    return Category(name, str(description), tuple(examples))

@@ -17,6 +17,7 @@ def train(
         str | None, Option(metavar="NAME|DIR", help="The encoder or model folder that a transformer starts from.")
     ] = None,
     epochs: Annotated[int | None, Option(min=1, help="The most passes over the labels.")] = None,
+    learning_rate: Annotated[float | None, Option(min=0, help="Default: chosen for the method and encoder.")] = None,
     language: Annotated[str, Option(metavar="CODE", help="The language of the labels.")] = "en",
     encoding: Annotated[str | None, Option(metavar="NAME", help="The labels' encoding, if detected wrongly.")] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
@@ -26,7 +27,14 @@ def train(
 
     storage.check_destination(output)
     model = training.train(
-        labels, method, encoding=encoding, encoder=encoder, epochs=epochs, language=language, seed=seed
+        labels,
+        method,
+        encoding=encoding,
+        encoder=encoder,
+        epochs=epochs,
+        learning_rate=learning_rate,
+        language=language,
+        seed=seed,
     )
     model.save(output)
     logger.info("Saved the model in %s.", output)

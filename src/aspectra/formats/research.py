@@ -2,6 +2,7 @@
 
 import ast
 import json
+import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,9 +13,12 @@ from typing import Any
 from aspectra.errors import AspectraError
 from aspectra.records import POLARITIES, Example, Layer, Opinion, Polarity, Span
 
+logger = logging.getLogger(__name__)
+
 _HASH_LINE = re.compile(r"[^\n]*?####\[(?:\]|\(\[|[\[(]['\"])")
 _ACOS_LINE = re.compile(r"[^\t\n]+\t-?\d+,-?\d+ \S+ [012] -?\d+,-?\d+")
 _MEMD_START = re.compile(r'\s*\[\s*\{\s*"raw_words".*"quadruples"', re.DOTALL)
+_NULL = re.compile(r"\s*|([OT]_)?NULL?")  # with the misspellings that OATS has
 _POLARITY_CODES: dict[str, Polarity] = {
     **{polarity: polarity for polarity in POLARITIES},
     **{"NEG": "negative", "NEU": "neutral", "POS": "positive"},
@@ -129,14 +133,15 @@ def _hash_line(line: str) -> _Labelled:
     ]
 
 
-def _from_strings(text: str, term: str, category: str, polarity: str, expression: str = "NULL") -> Opinion:
-    """Place a label that has no offsets, taking the term and expression that lie closest together.
-
-    OATS labels whole reviews, so a few of its strings stand in a neighbouring sentence. In this
-    sentence such a target is not named.
-    """
+def _from_strings(text: str, term: str, category: str, polarity: str, expression: str = "") -> Opinion:
+    """Place a label that has no offsets, taking the term and expression that lie closest together."""
     opinion = Opinion(category=category, polarity=_POLARITY_CODES[polarity])
     terms, expressions = _occurrences(text, term), _occurrences(text, expression)
+    if not terms and not _NULL.fullmatch(term):
+        # OATS as published has one such label, with a NULL expression: a review-level verdict put on a sentence.
+        if expression != "NULL":
+            raise ValueError(f"its term {term!r} is not in its text")
+        logger.warning("The term %r is not in %r, so that opinion is read as having no named target.", term, text)
     if not (terms and expressions):
         return replace(opinion, term=next(iter(terms), None), expression=next(iter(expressions), None))
     pairs = ((term, expression) for term in terms for expression in expressions)
@@ -145,8 +150,9 @@ def _from_strings(text: str, term: str, category: str, polarity: str, expression
 
 
 def _occurrences(text: str, phrase: str) -> list[Span]:
-    if phrase == "NULL" or not phrase.strip():
+    if _NULL.fullmatch(phrase):
         return []
-    pattern = re.escape(phrase.strip())
+    # The text is tokenised and its labels are not always: "A / C" is labelled "A/C".
+    pattern = r"\s*".join(map(re.escape, "".join(phrase.split())))
     matches = list(re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.I)) or list(re.finditer(pattern, text, re.I))
     return [Span.of(text, *match.span()) for match in matches]

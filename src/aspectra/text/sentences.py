@@ -146,8 +146,9 @@ def _ends_sentence(line: Sequence[Word], stop: int, following: int) -> bool:
         return True
     if before.form.lower() in _TITLES:
         return False
-    if len(before.form) == 1 and before.form.isalpha():  # an initial, "e.g." or "p.m."
-        return before.form.islower() and capital and len(after.form) > 1
+    contraction = stop > 1 and line[stop - 2].form == "'"
+    if len(before.form) == 1 and before.form.isalpha() and not contraction:  # an initial, "e.g." or "p.m."
+        return capital and (before.form.islower() or before.form == "I")
     if after.start == line[stop].end:  # "4.50" and "example.com", but "curry.Service"
         return capital
     return capital or before.form.lower() not in _ABBREVIATIONS

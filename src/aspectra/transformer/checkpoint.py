@@ -4,10 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import safetensors.numpy
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import logging as transformers_logging
 
 from aspectra.errors import AspectraError
 from aspectra.storage import MANIFEST, Manifest, StoredModel, json_bytes, read_model
@@ -30,7 +32,7 @@ _CONFIG_KEYS = (
     "pad_token_id",
 )
 # On CPUs the fused attention kernel has a slow backward pass, and drawing dropout masks is slow too.
-_ENCODER_OPTIONS = {"attn_implementation": "eager", "attention_probs_dropout_prob": 0.0}
+_ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "attention_probs_dropout_prob": 0.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,7 @@ def open_checkpoint(source: str | Path) -> Checkpoint:
 
 
 def _from_encoder(name: str) -> Checkpoint:
+    transformers_logging.set_verbosity_error()  # it reports the unused pooler as a surprise
     try:
         config = AutoConfig.from_pretrained(name, **_ENCODER_OPTIONS)
         if config.model_type not in ARCHITECTURES or config.hidden_act != "gelu":

@@ -39,7 +39,7 @@ class Categoriser:
         if not self.names:
             return None
         similarities = self.vectors @ meaning
-        best = similarities.argmax()
+        best = int(similarities.argmax())
         if self.floor is not None and similarities[best] < self.floor * math.sqrt(meaning @ meaning):
             return OTHER
         return self.names[best]

@@ -20,7 +20,7 @@ _IR_VERSION = 8
 
 
 def build_graph(parameters: Mapping[str, Array], config: Mapping[str, Any]) -> bytes:
-    """Input: ``ids`` [1, tokens]. Outputs: ``tags`` [tokens, 2, 3] as probabilities, ``scores`` [1, tokens, columns]."""
+    """The graph maps one window's ``ids`` to ``tags``, as probabilities, and ``scores`` (see ``Columns``)."""
     builder = _Builder(parameters, config)
     states = builder.embeddings("ids")
     for layer in range(config["num_hidden_layers"]):

@@ -110,7 +110,7 @@ class Loss:
         # Labels without terms have no other way to teach categories.
         weight = torch.tensor([1.0 if target.layers & {"terms", "expressions"} else 5.0 for target in batch])
         yield "unnamed", (_binary(presence, gold) * known * weight[:, None]).sum()
-        by_slot = sentences[:, self._columns.unnamed_polarity].unflatten(-1, (-1, len(POLARITIES)))
+        by_slot = sentences[:, self._columns.unnamed_polarity].reshape(len(batch), -1, len(POLARITIES))
         logits = by_slot + sentences[:, None, self._columns.polarity]
         yield "unnamed", _cross_entropy(logits.flatten(0, 1), polarity.flatten())
 

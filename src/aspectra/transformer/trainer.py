@@ -1,6 +1,7 @@
 """Fine-tune on a user's labels, keeping the epoch that does best on a held-out part of them."""
 
 import logging
+import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -24,9 +25,11 @@ logger = logging.getLogger(__name__)
 _FEWEST_TEXTS = 10
 _MOST_HELD_OUT = 1_000
 _EPOCHS = 8
+_FEWEST_CHARACTERS_PER_EPOCH = 15_000
 
 
 def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
+    options.refuse("transformer", "parses", "vectors", "preset", "settings")
     training, held_out = _hold_out(examples, options.seed)
     if options.encoder is None and options.language != "en":
         raise AspectraError(
@@ -36,7 +39,7 @@ def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
     torch.manual_seed(options.seed)
     start = open_checkpoint(options.encoder or BUNDLED_MODEL)
     small = start.network.encoder.config.hidden_size <= 384
-    schedule = Schedule(learning_rate=1e-4 if small else 3e-5, batch_tokens=384, seed=options.seed)
+    schedule = Schedule(options.learning_rate or (1e-4 if small else 3e-5), batch_tokens=256, seed=options.seed)
     # A local folder goes by its name alone, so that a shared model does not show its owner's paths.
     source = str(options.encoder or "bundled")
     settings = {
@@ -47,7 +50,9 @@ def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
     }
     manifest = replace(describe(examples, start), language=options.language, training=settings)
     logger.info("Training on %d texts; %d more are held out to choose the epoch.", len(training), len(held_out))
-    epochs = [training] * (options.epochs or _EPOCHS)
+    # A small set is repeated within each epoch, or new heads would get too few steps to learn anything.
+    repeats = 1 if options.epochs else math.ceil(_FEWEST_CHARACTERS_PER_EPOCH / sum(len(e.text) + 1 for e in training))
+    epochs = [training * repeats] * (options.epochs or _EPOCHS)
     return best_epoch(fit(start, epochs, manifest.categories, schedule), manifest, held_out)
 
 

@@ -58,7 +58,7 @@ class Weights:
 def recover(graph: bytes, rows: Mapping[str, int]) -> dict[str, Array]:
     """Return a graph's parameters under their PyTorch names. ``rows`` gives each one's first dimension."""
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(graph).graph.initializer}
-    parameters = {}
+    parameters: dict[str, Array] = {}
     for key, values in stored.items():
         fused = key.removesuffix(_TRANSPOSED)
         names = fused.split(_FUSED)

@@ -1,0 +1,75 @@
+import itertools
+import string
+
+import pytest
+
+import aspectra
+from aspectra.cli import main
+from aspectra.records import LAYERS, Example, Opinion, Span
+
+TERMS = {"soup": "food", "pasta": "food", "green tea": "food", "waiter": "staff", "host": "staff", "bill": "money"}
+EXPRESSIONS = {"great": "positive", "lovely": "positive", "awful": "negative", "very bad": "negative"}
+FRAMES = ["{e} {t}.", "the {t} was {e}.", "we found the {t} {e} today!", "such {e} {t}", "{t} is {e}"]
+
+
+def span_in(text, piece):
+    return Span.of(text, text.index(piece), text.index(piece) + len(piece))
+
+
+@pytest.fixture(scope="session")
+def toy_examples():
+    """A tiny language that any method learns in seconds."""
+    examples = []
+    for (term, category), (expression, polarity), frame in itertools.product(
+        TERMS.items(), EXPRESSIONS.items(), FRAMES
+    ):
+        text = frame.format(t=term, e=expression)
+        opinion = Opinion(span_in(text, term), span_in(text, expression), category, polarity)
+        examples.append(Example(text, (opinion,), frozenset(LAYERS)))
+    plain = ["we found it today.", "such is the", "it was today", "we", "it is", "today it was the"]
+    return examples + [Example(text, (), frozenset(LAYERS)) for text in plain]
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, toy_examples):
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = {word.strip(".!") for example in toy_examples for word in example.text.split()}
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "!", *sorted(words)]
+    tokens += [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer({token: index for index, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(tokens),
+        hidden_size=96,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        initializer_range=0.08,
+    )
+    BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(toy_examples, tiny_encoder):
+    return aspectra.train(toy_examples * 4, encoder=tiny_encoder, epochs=10, learning_rate=3e-3)
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return aspectra.load()
+
+
+@pytest.fixture
+def command(capsys):
+    """Run the command line in this process; returns the exit status, standard output and standard error."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return (stop.value.code, *capsys.readouterr())
+
+    return run

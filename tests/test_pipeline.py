@@ -1,0 +1,50 @@
+import itertools
+import subprocess
+import sys
+
+import pytest
+
+import aspectra
+
+
+def test_results_come_lazily_and_in_order(bundled):
+    read = itertools.count()
+    endless = (f"Review {next(read)}." for _ in itertools.count())
+    model = aspectra.Model(bundled.stored, threads=2)
+    results = list(itertools.islice(model.analyze_many(endless), 300))
+    assert [(result.row, result.text) for result in results] == [(n + 1, f"Review {n}.") for n in range(300)]
+    assert next(read) < 3_000
+
+
+def test_missing_cells_are_empty_reviews(bundled):
+    assert [(r.text, r.opinions) for r in bundled.analyze_many([None, float("nan"), ""])] == [("", ())] * 3
+
+
+def test_wrong_arguments_are_named(bundled):
+    with pytest.raises(TypeError, match="single string"):
+        bundled.analyze_many("Great soup.")
+    with pytest.raises(TypeError, match="review 2 is of type int"):
+        list(bundled.analyze_many(["Great soup.", 5]))
+    with pytest.raises(aspectra.AspectraError, match="Use 1 or more"):
+        aspectra.load(threads=0)
+
+
+def test_analysing_needs_no_training_library_and_no_network():
+    script = """
+import sys
+def refuse_network(event, arguments):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), event
+sys.addaudithook(refuse_network)
+sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "spacy", "numba", "pandas"]))
+from aspectra.cli import main
+main(["analyze", "--text", "The screen is great."])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert '"screen"' in done.stdout
+
+
+def test_a_missing_extra_gives_the_install_command(toy_examples, monkeypatch):
+    monkeypatch.delitem(sys.modules, "aspectra.transformer.trainer", raising=False)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(aspectra.AspectraError, match=r'needs torch.*pip install "\.\[train\]"'):
+        aspectra.train(toy_examples)

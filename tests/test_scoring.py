@@ -1,0 +1,42 @@
+import pytest
+
+from aspectra.records import Example, Opinion, Span
+from aspectra.scoring import polarity_targets, score
+
+TEXT = "soup and tea"
+SOUP, TEA, SOUP_AND = Span.of(TEXT, 0, 4), Span.of(TEXT, 9, 12), Span.of(TEXT, 0, 8)
+LAYERS = frozenset({"terms", "categories", "polarity", "unnamed"})
+
+
+def label(term, category, polarity="positive"):
+    return Opinion(term, None, category, polarity)
+
+
+def test_each_measure_counts_as_the_official_scorer_does():
+    gold = (label(SOUP, "food"), label(SOUP, "price", "negative"), label(None, "place"), label(None, "place"))
+    predicted = [label(SOUP, "food"), label(SOUP_AND, "food"), label(None, "place", "negative")]
+    scores = score([Example(TEXT, gold, LAYERS)], [predicted])
+    assert {name: (s["precision"], s["recall"], s["gold"]) for name, s in scores.items()} == {
+        "terms": (50, 100, 1),
+        "categories": (100, pytest.approx(200 / 3), 3),
+        "term_polarity": (50, 50, 2),
+        "term_category": (pytest.approx(200 / 3), 50, 4),
+        "term_category_polarity": (pytest.approx(100 / 3), 25, 4),
+    }
+
+
+def test_the_average_is_over_items_and_counts_records_without_gold():
+    examples = [Example(TEXT, (label(SOUP, "food"), label(TEA, "food")), LAYERS), Example(TEXT, (), LAYERS)]
+    assert score(examples, [[label(SOUP, "food")], [label(TEA, "food")]])["terms"]["f1"] == 50
+
+
+def test_measures_follow_what_the_gold_labels():
+    apart = Example(TEXT, (label(SOUP, None), label(None, "food")), LAYERS)
+    assert score([apart], [[]]).keys() == {"terms", "categories", "term_polarity"}
+    categories_only = Example(TEXT, (label(None, "food"),), frozenset({"categories", "unnamed"}))
+    assert score([categories_only], [[]]).keys() == {"categories"}
+
+
+def test_polarity_leaves_out_conflict_and_unnamed_targets():
+    example = Example(TEXT, (label(SOUP, "a", "conflict"), label(TEA, "a"), label(TEA, "b"), label(None, "a")), LAYERS)
+    assert polarity_targets(example) == [(TEA, "positive")]

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aspectra.text import split, split_words
+
+
+def sentences(text):
+    document = split(text)
+    return [document.span(sentence).text for sentence in document.sentences]
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "forms"),
+    [
+        ("pizza😍😍", ["pizza", "😍", "😍"], None),
+        ("👨‍👩‍👧We👍🏼", ["👨‍👩‍👧", "We", "👍🏼"], None),
+        ("pool/gym", ["pool", "/", "gym"], None),
+        ("de\u0301cor", ["de\u0301cor"], ["décor"]),
+        ("caf&eacute; &amp;quot;", ["caf&eacute;", "&amp;quot;"], ["café", '"']),
+        ("a&nbsp;b\u200bc", ["a", "b", "c"], None),
+        ("it’s", ["it", "’", "s"], ["it", "'", "s"]),
+        ('<a href="x">link</a><br/>', ["link"], None),
+        ("<a bit slow>", ["<", "a", "bit", "slow", ">"], None),
+        ("AT&T", ["AT", "&", "T"], None),
+        ("好吃ok", ["好", "吃", "ok"], None),
+        ("a\ud83d", ["a", "\ud83d"], ["a", "\ufffd"]),
+    ],
+)
+def test_words(text, typed, forms):
+    words = split_words(text)
+    assert [text[word.start : word.end] for word in words] == typed
+    assert [word.form for word in words] == (forms or typed)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Good.", " ", "bad!!", " ", "Why?"],
+        ["Loved it.", "", "Slow though!", "", "ok"],
+        ["Dr. Li paid $4.50 at example.com, e.g. by card."],
+        ["It is 3 lbs. in all."],
+        ["Nice... but slow...", " ", "Never again"],
+        ['He said "never."', " ", "We left."],
+        ["great sound", "\n", "poor case"],
+        ["great sound", "<br />", "poor case"],
+        ["1. great sound", "\r\n", "2. poor case"],
+        ["• light", " ", "• loud"],
+        ["Pros: light", " ", "Cons: loud"],
+        ["This line was wrapped by a mail program, so it goes on with a small\nletter on the next."],
+        ["It worked, then it didn't.", " ", "I gave up.", " ", "so did J. Li at 9 p.m. in the U.S."],
+        ["I would buy it.", " ", "So would I.", " ", "Really."],
+    ],
+)
+def test_sentences(expected):
+    assert sentences("".join(expected)) == expected[::2]
+
+
+def test_list_items_keep_their_heading_until_the_list_ends():
+    document = split("Pros:\n- sound\n- case\nCons\n- price\nI kept it.\nLikes:\nweight\n\nThe end.")
+    headings = {
+        document.span(sentence).text: "".join(word.form for word in sentence.heading) for sentence in document.sentences
+    }
+    assert {text: heading for text, heading in headings.items() if heading} == {
+        "- sound": "Pros:",
+        "- case": "Pros:",
+        "- price": "Cons",
+        "weight": "Likes:",
+    }
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.text() | st.text('aB1 .!\n"):&;<>-•\u0301\u200d😍'))
+def test_sentences_hold_every_word_once_and_in_order(text):
+    words = split_words(text)
+    assert [word for sentence in split(text).sentences for word in sentence.words] == words
+    assert all(word.form and word.start < word.end <= len(text) for word in words)
+    assert all(word.end <= following.start for word, following in zip(words, words[1:], strict=False))

@@ -1,0 +1,51 @@
+import pytest
+from accuracy import failed_cases
+
+import aspectra
+from aspectra.storage import BUNDLED_MODEL
+from aspectra.text import split
+
+
+def test_the_hard_cases(bundled):
+    failed, total = failed_cases(bundled)
+    assert total - len(failed) >= 26, failed
+    assert "long-review" not in [case["kind"] for case in failed]
+
+
+def test_it_fits_in_35_megabytes():
+    assert sum(path.stat().st_size for path in BUNDLED_MODEL.iterdir()) <= 35_000_000
+
+
+def test_one_sentence_gives_every_part_of_each_opinion(bundled):
+    opinions = bundled.analyze("The pasta was great but the waiter was rude.").opinions
+    assert [(o.term.text, o.expression.text, o.category, o.polarity) for o in opinions] == [
+        ("pasta", "great", "quality", "positive"),
+        ("waiter", "rude", "service", "negative"),
+    ]
+
+
+def test_a_heading_gives_its_items_their_polarity(bundled):
+    opinions = bundled.analyze("Pros:\n- battery\nCons:\n- battery").opinions
+    assert [(o.term.text, o.polarity) for o in opinions if o.term] == [("battery", "positive"), ("battery", "negative")]
+
+
+@pytest.mark.parametrize("words_before", [110, 125, 2_000])
+def test_a_sentence_longer_than_the_window_is_analysed_whole(bundled, words_before):
+    filler = ("and then we walked to the next one " * 300).split()[:words_before]
+    text = " ".join([*filler, "and the dessert was terrible"])
+    found = [(o.term.start, o.polarity) for o in bundled.analyze(text).opinions if o.term and o.term.text == "dessert"]
+    assert found == [(text.index("dessert"), "negative")]
+
+
+def test_it_judges_any_span(bundled):
+    review = split("Great screen, awful battery.")
+    words = review.sentences[0].words
+    spans = [review.span(words[4]), review.span(words[1]), aspectra.Span.of(review.text, 5, 6)]
+    assert bundled.method.polarity(review, spans) == ["negative", "positive", None]
+
+
+def test_own_categories_need_no_training(tmp_path):
+    (tmp_path / "own.yaml").write_text("Audio: sound, speakers, microphone\nPower: battery, charging\n")
+    model = aspectra.load(categories=tmp_path / "own.yaml")
+    opinions = model.analyze("The charger is terrible. The bass is great. The waitress was rude.").opinions
+    assert [opinion.category for opinion in opinions] == ["Power", "Audio", "other"]

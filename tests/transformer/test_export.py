@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+import torch
+from transformers import AutoConfig, AutoModel
+
+from aspectra.transformer.checkpoint import export, from_stored
+from aspectra.transformer.graph import ARCHITECTURES, build_graph
+from aspectra.transformer.layout import GRAPH_FILE
+from aspectra.transformer.method import open_session
+from aspectra.transformer.network import Network, padded
+from aspectra.transformer.weights import recover
+
+
+def assert_same_outputs(network, graph, ids):
+    with torch.no_grad():
+        tags, scores = network.eval()(*padded([ids]))
+    onnx_tags, onnx_scores = open_session(graph).run(None, {"ids": np.array([ids])})
+    assert np.abs(onnx_tags - tags[0].softmax(-1).numpy()).mean() < 0.01
+    assert np.linalg.norm(onnx_scores - scores.numpy()) < 0.08 * np.linalg.norm(scores.numpy())
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_the_graph_computes_what_pytorch_does(architecture):
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 4}
+    config = AutoConfig.for_model(architecture, **sizes, num_hidden_layers=2, initializer_range=0.2)
+    network = Network(AutoModel.from_config(config, add_pooling_layer=False), categories=3)
+    graph = build_graph({name: value.numpy() for name, value in network.state_dict().items()}, config.to_dict())
+    assert_same_outputs(network, graph, [2, 7, 31, 7, 49, 5, 3])
+
+
+def test_the_bundled_weights_load_back_into_pytorch(bundled):
+    checkpoint = from_stored(bundled.stored)
+    assert_same_outputs(checkpoint.network, bundled.stored.files[GRAPH_FILE], [101, 1996, 11350, 2001, 2307, 1012, 102])
+
+
+def test_exporting_recovered_weights_loses_nothing_more(tiny_transformer):
+    checkpoint = from_stored(tiny_transformer.stored)
+    before = checkpoint.network.state_dict()
+    graph = export(checkpoint, tiny_transformer.manifest).files[GRAPH_FILE]
+    after = recover(graph, {name: len(value) for name, value in before.items()})
+    assert before.keys() - after.keys() == {"category_vectors", "link_bias"}
+    for name, value in after.items():
+        np.testing.assert_allclose(value, before[name], atol=1e-6)
