@@ -52,6 +52,7 @@ def test_semeval_2016_keeps_duplicates_and_looks_up_misplaced_targets(read):
         ("term,start", "tea,30", SECOND_TEA),
         ("term,start,end", "tea,0.0,5.0", FIRST_TEA),
         ("term,expression", "tea,weak", SECOND_TEA),
+        ("term,start,confidence", "tea,NA,NaN", FIRST_TEA),
         ("term,category", "NULL,food", None),
     ],
 )
@@ -59,7 +60,8 @@ def test_an_edited_term_is_looked_up_nearest_first(read, columns, cells, term):
     assert read(f"text,{columns}\n{TEXT},{cells}\n")[0].opinions[0].term == term
 
 
-def test_a_retyped_term_may_differ_in_quotes_and_spaces(read):
+def test_a_retyped_term_may_differ_in_quotes_spaces_and_the_form_of_accents(read):
+    assert read("text,term\nNice cafe\u0301,caf\xe9\n")[0].opinions[0].term == Span(5, 10, "cafe\u0301")
     assert read("text,term\nThe chef's  soup,chef’s soup\n")[0].opinions[0].term == Span(4, 16, "chef's  soup")
 
 
@@ -77,7 +79,7 @@ def test_a_table_corrected_in_a_spreadsheet(read):
         ";Came on Monday;1;;;0,55;was wrong\n"
         "positive;'- cheap;3;;Drinks;;\n"
         f"neutral;{TEXT};2;steak;food;90%;\n"
-        f"negative;{TEXT};;;drinks;;added\n"
+        f"negative;{TEXT};;;drinks.;;added\n"
     )
     assert [example.text for example in examples] == ["Came on Monday", TEXT, "- cheap"]
     assert [example.opinions for example in examples] == [
@@ -102,6 +104,7 @@ def test_without_row_numbers_lines_of_one_text_come_together(read):
     "record",
     [
         {"text": TEXT, "opinions": [{"term": {"text": "tea", "start": 30, "end": 35}, "polarity": "Neg"}]},
+        {"text": TEXT, "opinions": [{"term": {"text": "tea", "start": 36.0, "end": "39"}, "polarity": "negative"}]},
         {"text": TEXT, "term": "tea", "start": 36, "polarity": -1},
     ],
 )

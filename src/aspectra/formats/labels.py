@@ -1,10 +1,12 @@
 """Labelled examples, from any format that holds them."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from aspectra.formats import research
+from aspectra.formats.column_names import fold
 from aspectra.formats.results import read_results
 from aspectra.records import Example, Layer, Opinion
 
@@ -18,7 +20,7 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
     layers, spellings = _layers(opinions), _usual_spellings(opinions)
 
     def label(opinion: Opinion) -> Opinion:
-        category = opinion.category and spellings[opinion.category.casefold()]
+        category = opinion.category and spellings[_plain(opinion.category)]
         return Opinion(opinion.term, opinion.expression, category, opinion.polarity)
 
     return [Example(result.text, tuple(map(label, result.opinions)), layers) for result in results]
@@ -27,7 +29,11 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
 def _usual_spellings(opinions: Sequence[Opinion]) -> dict[str, str]:
     """A "Price" typed among a hundred "price" is not a new category."""
     counts = Counter(opinion.category for opinion in opinions if opinion.category)
-    return {category.casefold(): category for category, _ in reversed(counts.most_common())}
+    return {_plain(category): category for category, _ in reversed(counts.most_common())}
+
+
+def _plain(category: str) -> str:
+    return fold(unicodedata.normalize("NFKC", category).rstrip("."))
 
 
 def _layers(opinions: Sequence[Opinion]) -> frozenset[Layer]:

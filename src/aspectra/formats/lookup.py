@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from aspectra.records import POLARITIES, Opinion, Polarity, Span
@@ -17,6 +18,7 @@ _POLARITY_SPELLINGS: dict[str, Polarity] = {
 }
 # Spreadsheets curl the quotes that people type.
 _QUOTES = {quote: f"[{kind}]" for kind in ("'‘’", '"“”') for quote in kind}
+_MISSING = ("", "na", "n/a", "nan", "null")  # as R, pandas and databases write an empty number
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,.\s](?=\d{3}\b)")
 
 
@@ -57,13 +59,19 @@ def find_span(text: str, phrase: str, start: int | None, end: int | None = None,
         return Span(start, end, phrase)
     if phrase.strip() in ("", UNNAMED):
         return None
-    pattern = r"\s+".join("".join(_QUOTES.get(c) or re.escape(c) for c in word) for word in phrase.split())
-    for attempt in (rf"(?<!\w){pattern}(?!\w)", pattern):
+    # An accent may be one character or two, and the text need not agree with the keyboard.
+    spellings = dict.fromkeys([phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)])
+    pattern = "|".join(map(_loose_pattern, spellings))
+    for attempt in (rf"(?<!\w)(?:{pattern})(?!\w)", pattern):
         if matches := [match.span() for match in re.finditer(attempt, text, re.IGNORECASE)]:
             return Span.of(text, *min(matches, key=lambda match: abs(match[0] - (start or 0))))
     raise LabelError(
         f"the {part} {phrase!r} is not in its text. Copy it as the text spells it, or leave the {part} empty."
     )
+
+
+def _loose_pattern(phrase: str) -> str:
+    return r"\s+".join("".join(_QUOTES.get(c) or re.escape(c) for c in word) for word in phrase.split())
 
 
 def parse_polarity(typed: str) -> Polarity | None:
@@ -91,7 +99,7 @@ def parse_number(typed: str, part: str) -> float | None:
     >>> parse_number("0,5", "confidence"), parse_number("50%", "confidence"), parse_number(" ", "confidence")
     (0.5, 0.5, None)
     """
-    if not (digits := typed.strip()):
+    if (digits := typed.strip().lower()) in _MISSING:
         return None
     try:
         number = float(digits.removesuffix("%").replace(",", "."))

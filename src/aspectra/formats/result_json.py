@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from aspectra.errors import AspectraError
 from aspectra.formats.json_records import read_records
-from aspectra.formats.lookup import LabelError, find_span, parse_polarity, sentence_span
+from aspectra.formats.lookup import LabelError, find_span, parse_number, parse_polarity, parse_whole, sentence_span
 from aspectra.formats.source import Source
 from aspectra.formats.table import cell_text
 from aspectra.records import Opinion, Result, Span
@@ -49,8 +49,9 @@ def results_in(source: Source) -> Iterator[Result]:
         except LabelError as error:
             raise AspectraError(f"{source.name}, {unit} {number}: {error}") from error
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else "a value has the wrong type"
             raise AspectraError(
-                f"{source.name}, {unit} {number}: not a result. Write it as `aspectra analyze` does, like "
+                f"{source.name}, {unit} {number}: not a result ({cause}). Write it as `aspectra analyze` does, like "
                 '{"text": "Great soup", "opinions": [{"term": {"text": "soup"}, "polarity": "positive"}]}.'
             ) from error
         yield result
@@ -87,8 +88,8 @@ def _opinion(text: str, entry: dict[str, Any]) -> Opinion:
         _span(text, entry.get("expression"), "expression"),
         category.strip() if category else None,
         parse_polarity(cell_text(entry.get("polarity"))),
-        None if confidence is None else float(confidence),
-        sentence_span(text, sentence["start"], sentence["end"]) if sentence else None,
+        confidence if type(confidence) is float else parse_number(cell_text(confidence), "confidence"),
+        sentence_span(text, *_offsets(sentence)) if sentence else None,
     )
 
 
@@ -97,4 +98,11 @@ def _span(text: str, entry: dict[str, Any] | str | None, part: str) -> Span | No
         return None
     if isinstance(entry, str):
         return find_span(text, entry, None, None, part)
-    return find_span(text, entry["text"], entry.get("start"), entry.get("end"), part)
+    return find_span(text, entry["text"], *_offsets(entry), part)
+
+
+def _offsets(entry: dict[str, Any]) -> tuple[int | None, int | None]:
+    start, end = entry.get("start"), entry.get("end")
+    if type(start) is int and type(end) is int:
+        return start, end
+    return parse_whole(cell_text(start), "start"), parse_whole(cell_text(end), "end")
