@@ -44,6 +44,15 @@ def test_aspects_are_ranked_by_reviews_not_mentions_and_quoted_at_their_surest()
     ]
 
 
+def test_a_quote_with_one_polarity_is_preferred():
+    mixed = Result(
+        1,
+        "Good soup, bad fish",
+        (Opinion(Span(5, 9, "soup"), None, None, "positive", 0.99), Opinion(polarity="negative")),
+    )
+    assert "soup 2 Fine soup" in shown(Summary(), mixed, result("Fine soup", "soup"))
+
+
 def test_a_long_sentence_is_quoted_around_its_term():
     text = "before " * 100 + "lovely soup " + "after " * 100
     assert re.search(

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from rich.console import Group, RenderableType
@@ -25,7 +25,7 @@ _MOST_ASPECTS = 20_000
 class _Aspect:
     reviews: int = 0
     quote: str = ""
-    merit: tuple[bool, float] = (False, -1.0)
+    merit: tuple[bool, bool, float] = (False, False, -1.0)
 
 
 class _Tally:
@@ -34,8 +34,8 @@ class _Tally:
     def __init__(self) -> None:
         self.aspects: dict[str, _Aspect] = {}
 
-    def add(self, text: str, opinions: Iterable[tuple[str, Opinion]]) -> None:
-        """Count one review, given its opinions by aspect."""
+    def add(self, text: str, opinions: Iterable[tuple[str, Opinion]], opposed: Set[Span | None]) -> None:
+        """Count one review, given its opinions by aspect and the sentences that also hold another polarity."""
         if len(self.aspects) >= _MOST_ASPECTS:
             self.aspects = dict(self.top(_MOST_ASPECTS // 2))
         counted = set()
@@ -44,7 +44,8 @@ class _Tally:
             aspect.reviews += name not in counted
             counted.add(name)
             sentence = opinion.sentence or Span(0, len(text), text)
-            merit = (_SHORTEST_GOOD_QUOTE <= len(sentence.text) <= _QUOTE_CHARACTERS, opinion.confidence or 0.0)
+            fits = _SHORTEST_GOOD_QUOTE <= len(sentence.text) <= _QUOTE_CHARACTERS
+            merit = (opinion.sentence not in opposed, fits, opinion.confidence or 0.0)
             if merit > aspect.merit:
                 aspect.quote, aspect.merit = _excerpt(sentence, opinion.term or opinion.expression), merit
 
@@ -67,8 +68,9 @@ class Summary:
         self._polarities.update(opinion.polarity for opinion in result.opinions)
         for polarity in _HEADINGS:
             opinions = [opinion for opinion in result.opinions if opinion.polarity == polarity]
-            self._terms[polarity].add(result.text, ((_aspect_name(o.term), o) for o in opinions if o.term))
-            self._categories[polarity].add(result.text, ((o.category, o) for o in opinions if o.category))
+            opposed = {opinion.sentence for opinion in result.opinions if opinion.polarity != polarity}
+            self._terms[polarity].add(result.text, ((_aspect_name(o.term), o) for o in opinions if o.term), opposed)
+            self._categories[polarity].add(result.text, ((o.category, o) for o in opinions if o.category), opposed)
 
     def __rich__(self) -> RenderableType:
         parts: list[RenderableType] = [self._headline()]
