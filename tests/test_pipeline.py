@@ -1,4 +1,5 @@
 import itertools
+import os
 import subprocess
 import sys
 
@@ -29,7 +30,7 @@ def test_wrong_arguments_are_named(bundled):
         aspectra.load(threads=0)
 
 
-def test_analysing_needs_no_training_library_and_no_network():
+def test_analysing_needs_no_training_library_and_no_network(tmp_path):
     script = """
 import sys
 def refuse_network(event, arguments):
@@ -39,7 +40,9 @@ sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "spacy", "num
 from aspectra.cli import main
 main(["analyze", "--text", "The screen is great."])
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    home = {"HOME": str(tmp_path), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, env=home)
+    assert not list(tmp_path.iterdir())  # ONNX Runtime's telemetry would keep a device id here
     assert '"screen"' in done.stdout
 
 

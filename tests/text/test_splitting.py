@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -75,4 +77,4 @@ def test_sentences_hold_every_word_once_and_in_order(text):
     words = split_words(text)
     assert [word for sentence in split(text).sentences for word in sentence.words] == words
     assert all(word.form and word.start < word.end <= len(text) for word in words)
-    assert all(word.end <= following.start for word, following in zip(words, words[1:], strict=False))
+    assert all(word.end <= following.start for word, following in pairwise(words))

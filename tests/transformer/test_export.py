@@ -14,7 +14,7 @@ from aspectra.transformer.weights import recover
 def assert_same_outputs(network, graph, ids):
     with torch.no_grad():
         tags, scores = network.eval()(*padded([ids]))
-    onnx_tags, onnx_scores = open_session(graph).run(None, {"ids": np.array([ids])})
+    (onnx_tags,), (onnx_scores,) = open_session(graph).run(None, {"ids": [np.array([ids])]})
     assert np.abs(onnx_tags - tags[0].softmax(-1).numpy()).mean() < 0.01
     assert np.linalg.norm(onnx_scores - scores.numpy()) < 0.08 * np.linalg.norm(scores.numpy())
 

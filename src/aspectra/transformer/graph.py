@@ -1,8 +1,8 @@
 """The network as an int8 ONNX graph, written directly in ONNX Runtime's fused operators.
 
-A traced export leaves attention in dozens of small nodes, and renames the weights. The graph takes one
-window a call: activations are scaled over the whole input, so in a batch a sentence's neighbours would
-change its result.
+A traced export leaves attention in dozens of small nodes, and renames the weights. Activations are
+scaled over a whole tensor, so in a batch a sentence's neighbours would change its result. The graph
+therefore loops over its windows one by one, which still spares Python a call, and the GIL, for each.
 """
 
 from collections.abc import Mapping
@@ -17,23 +17,27 @@ from aspectra.transformer.weights import Array, Weights
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 _RUNTIME = "com.microsoft"
 _IR_VERSION = 8
+_OUTPUTS = ("tags", "scores")
 
 
 def build_graph(parameters: Mapping[str, Array], config: Mapping[str, Any]) -> bytes:
-    """The graph maps one window's ``ids`` to ``tags``, as probabilities, and ``scores`` (see ``Columns``)."""
+    """The graph maps each window's ``ids`` to its ``tags``, as probabilities, and ``scores`` (see ``Columns``)."""
     builder = _Builder(parameters, config)
-    states = builder.embeddings("ids")
+    states = builder.embeddings("window_ids")
     for layer in range(config["num_hidden_layers"]):
         states = builder.layer(states, f"encoder.encoder.layer.{layer}")
     builder.heads(states)
-    graph = helper.make_graph(
+    one_window = helper.make_graph(
         builder.nodes,
+        "window",
+        [helper.make_tensor_value_info("window_ids", TensorProto.INT64, [1, None])],
+        [helper.make_tensor_value_info(f"window_{name}", TensorProto.FLOAT, None) for name in _OUTPUTS],
+    )
+    graph = helper.make_graph(
+        [helper.make_node("SequenceMap", ["ids"], _OUTPUTS, body=one_window)],
         "aspectra",
-        [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])],
-        [
-            helper.make_tensor_value_info("tags", TensorProto.FLOAT, ["tokens", 2, 3]),
-            helper.make_tensor_value_info("scores", TensorProto.FLOAT, [1, "tokens", "columns"]),
-        ],
+        [helper.make_tensor_sequence_value_info("ids", TensorProto.INT64, [1, None])],
+        [helper.make_tensor_sequence_value_info(name, TensorProto.FLOAT, None) for name in _OUTPUTS],
         builder.weights.initializers,
     )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
@@ -58,8 +62,7 @@ class _Builder:
         first = self._integers("first", 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1)
         past = self._node("Add", self._node("Shape", ids, start=1), first)
         positions = self._node("Slice", self.weights.floats(f"{prefix}.position_embeddings.weight"), first, past)
-        total = self._node("Add", self._node("Add", words, segment), positions)
-        return self._node("LayerNormalization", total, *self._norm(prefix), epsilon=self._config["layer_norm_eps"])
+        return self._norm(self._node("Add", self._node("Add", words, segment), positions), prefix)
 
     def layer(self, states: str, prefix: str) -> str:
         packed = self._linear(states, *(f"{prefix}.attention.self.{part}" for part in ("query", "key", "value")))
@@ -74,15 +77,16 @@ class _Builder:
     def heads(self, states: str) -> None:
         tags = self._node("MatMul", states, self._node("Transpose", self.weights.floats("tags.weight")))
         tags = self._node("Add", tags, self.weights.floats("tags.bias"))
-        self._node("Softmax", self._node("Reshape", tags, self._integers("tag_shape", -1, 2, 3)), output="tags")
-        self._linear(states, *(f"heads.{name}" for name in Columns._fields), output="scores")
+        self._node("Softmax", self._node("Reshape", tags, self._integers("tag_shape", -1, 2, 3)), output="window_tags")
+        self._linear(states, *(f"heads.{name}" for name in Columns._fields), output="window_scores")
 
     def _residual(self, update: str, states: str, prefix: str) -> str:
-        inputs = [self._linear(update, f"{prefix}.dense"), states, *self._norm(prefix)]
-        return self._node("SkipLayerNormalization", *inputs, domain=_RUNTIME, epsilon=self._config["layer_norm_eps"])
+        # Not SkipLayerNormalization: its CPU kernel is several times slower than these two nodes.
+        return self._norm(self._node("Add", self._linear(update, f"{prefix}.dense"), states), prefix)
 
-    def _norm(self, prefix: str) -> list[str]:
-        return [self.weights.floats(f"{prefix}.LayerNorm.{part}") for part in ("weight", "bias")]
+    def _norm(self, states: str, prefix: str) -> str:
+        scale, bias = (self.weights.floats(f"{prefix}.LayerNorm.{part}") for part in ("weight", "bias"))
+        return self._node("LayerNormalization", states, scale, bias, epsilon=self._config["layer_norm_eps"])
 
     def _linear(self, states: str, *modules: str, output: str | None = None) -> str:
         matrix, scales = self.weights.matrix(*(f"{module}.weight" for module in modules))

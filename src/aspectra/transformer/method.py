@@ -1,7 +1,7 @@
 """Prediction with ONNX Runtime. Nothing here imports PyTorch."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +11,12 @@ import safetensors.numpy
 from aspectra.categories import Category
 from aspectra.records import Opinion, Polarity, Span
 from aspectra.storage import StoredModel
-from aspectra.text import Document, Sentence
+from aspectra.text import Document
 from aspectra.transformer.decoding import Array, Categoriser, Decoder, mean_scores
 from aspectra.transformer.layout import GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Columns, Settings
 from aspectra.transformer.windows import Windower
+
+_WINDOWS_PER_CALL = 64
 
 
 class Transformer:
@@ -34,24 +36,33 @@ class Transformer:
         )
 
     def extract(self, documents: Sequence[Document]) -> list[tuple[Opinion, ...]]:
-        return [
-            tuple(opinion for sentence in document.sentences for opinion in self._opinions(document, sentence))
-            for document in documents
+        work = [
+            (index, span, window)
+            for index, document in enumerate(documents)
+            for sentence in document.sentences
+            for span in [document.span(sentence)]
+            for window in self._windower.windows(sentence)
         ]
+        found: list[list[Opinion]] = [[] for _ in documents]
+        for (index, span, window), outputs in zip(work, self._run([window.ids for *_, window in work]), strict=True):
+            opinions = self._decoder.opinions(documents[index].text, span, window, *outputs)
+            found[index] += _unrepeated(opinions, found[index]) if window.owned.start else opinions
+        return [tuple(sorted(opinions, key=_place)) for opinions in found]
 
     def polarity(self, document: Document, spans: Sequence[Span]) -> list[Polarity | None]:
         polarities: list[Polarity | None] = [None] * len(spans)
         for window in (window for sentence in document.sentences for window in self._windower.windows(sentence)):
             located = [(index, window.locate(span)) for index, span in enumerate(spans) if not polarities[index]]
             if here := [(index, words) for index, words in located if words and words.start in window.owned]:
-                scores = self._run(window.ids)[1][:, self._decoder.columns.polarity]
+                scores = next(self._run([window.ids]))[1][:, self._decoder.columns.polarity]
                 for index, words in here:
                     polarities[index] = self._decoder.polarity(mean_scores(scores, window.tokens(words)))[0]
         return polarities
 
     def embed(self, phrases: Sequence[str]) -> Array:
         meaning = self._decoder.columns.meaning
-        vectors = [self._run(self._windower.phrase(phrase))[1][:, meaning].mean(axis=0) for phrase in phrases]
+        outputs = self._run([self._windower.phrase(phrase) for phrase in phrases])
+        vectors = [scores[:, meaning].mean(axis=0) for _, scores in outputs]
         return _unit(np.array(vectors, np.float32).reshape(len(phrases), meaning.stop - meaning.start))
 
     def with_categories(self, categories: Sequence[Category]) -> "Transformer":
@@ -68,18 +79,12 @@ class Transformer:
         changed._decoder = replace(self._decoder, categorise=categorise, slot_categories=())
         return changed
 
-    def _opinions(self, document: Document, sentence: Sentence) -> list[Opinion]:
-        span = document.span(sentence)
-        opinions: dict[object, Opinion] = {}
-        for window in self._windower.windows(sentence):
-            for opinion in self._decoder.opinions(document.text, span, window, *self._run(window.ids)):
-                # Several windows of one sentence may each find the same wordless opinion.
-                opinions.setdefault((opinion.term, opinion.expression, opinion.category, opinion.polarity), opinion)
-        return sorted(opinions.values(), key=lambda opinion: (opinion.term or opinion.expression or span).start)
-
-    def _run(self, ids: list[int]) -> tuple[Array, Array]:
-        tags, scores = self._session.run(("tags", "scores"), {"ids": np.array([ids], np.int64)})
-        return tags, scores[0]
+    def _run(self, windows: Sequence[list[int]]) -> Iterator[tuple[Array, Array]]:
+        """Yield each window's tags and scores."""
+        for first in range(0, len(windows), _WINDOWS_PER_CALL):
+            ids = [np.array([ids], np.int64) for ids in windows[first : first + _WINDOWS_PER_CALL]]
+            for tags, scores in zip(*self._session.run(None, {"ids": ids}), strict=True):
+                yield tags, scores[0]
 
 
 def load(stored: StoredModel) -> Transformer:
@@ -88,9 +93,29 @@ def load(stored: StoredModel) -> Transformer:
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     """Each call runs on its caller's thread: sentences in parallel scale better than operators in parallel."""
+    onnxruntime.disable_telemetry_events()  # for a program that imported ONNX Runtime before aspectra
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    # The graph is already in its fastest form; the optimiser would fuse it into slower kernels.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # it keeps a plan for every input length
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _place(opinion: Opinion) -> int:
+    span = opinion.term or opinion.expression or opinion.sentence
+    return span.start if span else 0
+
+
+def _unrepeated(opinions: list[Opinion], earlier: list[Opinion]) -> list[Opinion]:
+    """Several windows of one sentence may each find the same wordless opinion."""
+    return [
+        opinion
+        for opinion in opinions
+        if opinion.term
+        or opinion.expression
+        or not any(replace(other, confidence=opinion.confidence) == opinion for other in earlier)
+    ]
 
 
 def _unit(vectors: Array) -> Array:

@@ -1,0 +1,73 @@
+"""The whole command beside its yardsticks and peers, in one run: python benchmarks/speed.py --data DIR [--peers DIR]"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+import encoder_loops
+from commands import machine, run_aspectra, write_reviews
+
+import aspectra
+from aspectra.formats import read_labels
+
+COMMAND = "aspectra, whole command"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--peers", type=Path, help="also time SetFit and PyABSA, installing them in this folder")
+    parser.add_argument("--peer-sentences", type=int, default=600, help="the peers take minutes over all sentences")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    if arguments.peers:
+        import peers
+
+        peers.prepare(arguments.peers, arguments.data)
+
+    files = sorted((arguments.data / "semeval" / "2014").glob("*.xml"))
+    sentences = list({e.text.lower(): e.text for file in files for e in read_labels(file)}.values())
+    model = aspectra.load()
+    windows, cores = encoder_loops.token_ids(model, sentences), model.threads
+    print(
+        f"{machine()}\n{len(sentences)} distinct sentences, {sum(map(len, windows)) / len(sentences):.1f} tokens each"
+    )
+
+    seconds, cold_starts, megabytes = defaultdict(list), [], 0.0
+    with tempfile.TemporaryDirectory() as scratch:
+        reviews, output = write_reviews(sentences, Path(scratch, "in.jsonl")), Path(scratch, "out.jsonl")
+        for _ in range(arguments.rounds):
+            run = run_aspectra("analyze", reviews, "-o", output)
+            megabytes = max(megabytes, run.megabytes)
+            seconds[COMMAND].append(run.seconds)
+            seconds["the same with --threads 1"].append(
+                run_aspectra("analyze", reviews, "-o", output, "--threads", 1)[0]
+            )
+            seconds["bare int8 encoder"].append(encoder_loops.bare_encoder_seconds(model, windows, cores))
+            seconds["float32 PyTorch loop"].append(encoder_loops.pytorch_seconds(sentences, cores))
+            limit, operations = encoder_loops.limit_seconds(model, windows, cores)
+            seconds["limit: int8 products alone"].append(limit)
+            cold_starts.append(run_aspectra("analyze", "--text", sentences[0]).seconds)
+    rates = {name: len(sentences) / median(times) for name, times in seconds.items()}
+    notes = {COMMAND: f"{megabytes:.0f} MB", "limit: int8 products alone": f"{operations / 1e9:.0f} GOP/s"}
+
+    if arguments.peers:
+        sample = sentences[:: len(sentences) // arguments.peer_sentences]
+        for name in peers.PEERS:
+            measured = peers.measure(name, sample, arguments.peers)
+            rates[name] = len(sample) / measured["seconds"]
+            notes[name] = f"{measured['megabytes']:.0f} MB; {measured['terms']} terms in {len(sample)} sentences"
+
+    print("\n| System | Sentences a second | The command is this many times as fast | Notes |\n|---|---|---|---|")
+    for name, rate in rates.items():
+        print(f"| {name} | {rate:.1f} | {rates[COMMAND] / rate:.2f} | {notes.get(name, '')} |")
+    print(f"\nOne sentence from a cold start: {median(cold_starts):.2f} s")
+    if arguments.peers:
+        importing = peers.import_seconds(arguments.peers)
+        print(f"Importing SetFit: {importing:.2f} s ({importing / median(cold_starts):.1f} times as long)")
+
+
+if __name__ == "__main__":
+    main()
