@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from aspectra.highlight import notebook_html
+
 Polarity = Literal["positive", "negative", "neutral", "conflict"]
 POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
 
@@ -59,6 +61,27 @@ class Result:
     opinions: tuple[Opinion, ...]
     columns: Mapping[str, str] = field(default_factory=dict)
     skipped: str | None = None
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the text with its terms and expressions marked, and a row for each opinion."""
+        marks = [
+            (span.start, span.end, kind)
+            for opinion in self.opinions
+            for part, span in (("term", opinion.term), ("expression", opinion.expression))
+            if span
+            for kind in (part, opinion.polarity or "neutral")
+        ]
+        rows = [
+            (
+                opinion.term.text if opinion.term else "(not named)",
+                opinion.expression.text if opinion.expression else "",
+                opinion.category or "",
+                opinion.polarity or "",
+                "" if opinion.confidence is None else f"{opinion.confidence:.2f}",
+            )
+            for opinion in self.opinions
+        ]
+        return notebook_html(self.text, marks, ("Term", "Expression", "Category", "Polarity", "Confidence"), rows)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from aspectra import pipeline
@@ -17,6 +18,9 @@ CSV = "title,review,stars\nYum,Good soup at the café,5\nBlank,,3\nYuck,Bad fish
 
 
 class KeywordModel:
+    def embed(self, phrases):
+        return np.eye(len(phrases))
+
     def analyze_reviews(self, reviews):
         for review in reviews:
             opinions = (

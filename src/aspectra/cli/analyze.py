@@ -10,6 +10,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aspectra.cli import report as reporting
 from aspectra.errors import AspectraError
 from aspectra.records import Result, Review
 
@@ -40,22 +41,37 @@ def analyze(
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read, if several hold reviews.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if detected wrongly.")] = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+    report: reporting.Page = None,
+    by: reporting.By = None,
+    date_column: reporting.DateColumn = None,
+    rating_column: reporting.RatingColumn = None,
+    date_order: reporting.DateOrder = None,
+    product: reporting.Product = None,
+    keep_duplicates: reporting.KeepDuplicates = False,
+    title: reporting.Title = None,
 ) -> None:
     """Find the opinions in a file of reviews. A terminal gets a summary, a pipe gets JSON Lines."""
     from aspectra import formats, pipeline
     from aspectra.cli.summary import Listing, Summary
     from aspectra.cli.terminal import progress, show
+    from aspectra.report.options import ReportOptions
 
     if (source is None) == (text is None):
         raise AspectraError('Name either a file of reviews or one review: analyze reviews.csv, or --text "Great soup".')
     inputs = [] if source is None else [source]
     if output:
         formats.check_results_output(output, inputs)
+    if report:
+        reporting.check_page(report, inputs)
     reviews = (
         [Review(1, text or "")] if source is None else formats.read_reviews(source, text_column or (), encoding, sheet)
     )
     columns = reviews.columns if isinstance(reviews, formats.Reviews) else ()
+    options = ReportOptions(by, date_column, rating_column, date_order, product or (), keep_duplicates)
+    gathered = reporting.gather(reviews, options, title or reporting.title_of(source), report, output)
     results = pipeline.load(model, categories=categories, threads=threads).analyze_reviews(reviews)
+    if gathered:
+        results = _observed(results, gathered.add)
 
     in_terminal = sys.stdout.isatty()
     view = Summary() if text is None else Listing()
@@ -63,13 +79,19 @@ def analyze(
         results = _observed(results, view.add)
     with progress(results, len(reviews)) as results:
         if output:
-            formats.write_results(results, output, columns, inputs=inputs)
+            sheets = gathered.sheets if gathered else tuple
+            formats.write_results(results, output, columns, inputs=inputs, extra_sheets=sheets)
         elif in_terminal:
             deque(results, maxlen=0)
         else:
             _write_to_pipe(results)
+            if report:
+                deque(results, maxlen=0)  # the report covers every review, even if the pipe closed early
     if in_terminal:
         show(view)
+    if report and gathered:
+        gathered.save(report)
+        logger.info("Wrote %s.", report)
     if output:
         logger.info("Wrote %s.", output)
     elif in_terminal and text is None:

@@ -1,0 +1,65 @@
+"""`aspectra discover`"""
+
+import logging
+import random
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from aspectra.cli.report import Product
+from aspectra.errors import AspectraError
+
+logger = logging.getLogger(__name__)
+
+
+def discover(
+    source: Annotated[Path, Argument(metavar="INPUT", readable=False, help="A file of reviews, as for `analyze`.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="CATEGORIES.yaml", help="The file to write.")],
+    count: Annotated[int, Option(min=1, metavar="N", help="The most categories to propose, besides Overall.")] = 10,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE|DIR", help="Cluster by these word vectors (word2vec text).")
+    ] = None,
+    sample: Annotated[int, Option(min=1, metavar="N", help="Analyse at most this many reviews.")] = 5_000,
+    product: Product = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="The model that finds the terms.")] = None,
+    text_column: Annotated[list[str] | None, Option(metavar="NAME", help="The review column.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read.")] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding.")] = None,
+    threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+) -> None:
+    """Propose categories from what the reviews mention, as a YAML file for --categories."""
+    from aspectra import formats, pipeline
+    from aspectra.cli.terminal import progress
+    from aspectra.report.category_file import category_file
+    from aspectra.report.corpus import Corpus
+    from aspectra.report.discover import discover_categories, word_vector_embedder
+    from aspectra.report.index import Index
+    from aspectra.report.options import ReportOptions
+
+    formats.check_output(output, [source])
+    if output.suffix.lower() not in (".yaml", ".yml"):
+        raise AspectraError(f"{output}: categories are written as YAML. Give the file a name that ends in .yaml.")
+    if output.exists():
+        raise AspectraError(f"{output}: exists already, and may hold your edits. Delete it, or choose another name.")
+    if vectors and not vectors.exists():
+        raise AspectraError(f"{vectors}: no such file or folder. Name word vectors, or leave out --vectors.")
+    reviews = formats.read_reviews(source, text_column or (), encoding, sheet)
+    finder = pipeline.load(model, threads=threads)
+    if "terms" not in finder.manifest.predicts:
+        raise AspectraError(f"{model}: this model finds no terms, so there is nothing to cluster. Leave out --model.")
+
+    rows = set(random.Random(0).sample(range(1, len(reviews) + 1), min(sample, len(reviews))))
+    corpus = Corpus(ReportOptions(products=product or ()))
+    with progress(finder.analyze_reviews(review for review in reviews if review.row in rows), len(rows)) as results:
+        for result in results:
+            corpus.add(result)
+    if vectors:
+        # Themes merge at a cosine that suits the bundled encoder only, so here they merge by their words alone.
+        discovery = discover_categories(Index(corpus, None), word_vector_embedder(vectors), count)
+    else:
+        embed = (finder if model is None else pipeline.load()).embed
+        discovery = discover_categories(Index(corpus, embed), embed, count)
+    with formats.atomic_output(output) as file:
+        file.write(category_file(discovery).encode())
+    logger.info("Wrote %s. Edit it, then add --categories %s to `aspectra analyze`.", output, output)

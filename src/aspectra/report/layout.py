@@ -1,0 +1,98 @@
+"""Which findings the page shows where, and the scales of its charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aspectra.records import POLARITIES
+from aspectra.report.corpus import NEGATIVE
+from aspectra.report.findings import Findings
+from aspectra.report.index import Count, Selection
+from aspectra.report.ranking import Topic
+from aspectra.report.regression import Association
+from aspectra.report.stats import FEW
+from aspectra.report.themes import RARE, VERDICT
+from aspectra.report.trends import Series
+
+_CHARTS = 6
+_SEGMENT_COLUMNS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A category, if the model gives any, with the themes that belong mostly to it."""
+
+    category: Topic | None
+    themes: Sequence[Topic]
+    rare: Count | None = None
+
+
+def theme_groups(findings: Findings) -> list[Group]:
+    index = findings.index
+    if not index.opinions["term"].any() and findings.categories:
+        return [Group(None, findings.categories)]  # the themes would only repeat them
+
+    def themes_in(category: int | None) -> list[Topic]:
+        return [t for t in findings.themes if index.themes[t.mentions.selection.theme or VERDICT].category == category]
+
+    groups = [
+        Group(topic, themes_in(number), index.count(Selection(RARE, number)))
+        for topic in findings.categories
+        for number in [topic.mentions.selection.category]
+    ]
+    return [*groups, Group(None, themes_in(0))] if themes_in(0) else groups
+
+
+def first_to_fix(findings: Findings) -> Association | None:
+    """The complaint that goes with the most lost rating, counting both how common and how grave it is."""
+    harmful = (a for a in findings.associations if a.clear and a.difference < 0)
+    return next((a for a in harmful if a.count.selection.polarity == NEGATIVE), None)
+
+
+def changed(findings: Findings) -> list[Series]:
+    """The trends that are findings: themes before totals, and the largest change first."""
+    sizes = [(series, abs(series.change.size)) for series in findings.trends if series.change]
+    return [series for series, _ in sorted(sizes, key=lambda pair: (pair[0].selection.theme is None, -pair[1]))]
+
+
+def charted(findings: Findings) -> list[Series]:
+    """All complaints, then what changed, then the leading complaints."""
+    complaints = [series for series in findings.trends if series.selection.polarity == NEGATIVE]
+    wanted = {series.selection: series for series in (*complaints[:1], *changed(findings), *complaints)}
+    return list(wanted.values())[:_CHARTS]
+
+
+def segment_columns(findings: Findings) -> list[Selection]:
+    compared = findings.segments[0].comparisons if findings.segments else {}
+    return [selection for selection in compared if selection.polarity == NEGATIVE][:_SEGMENT_COLUMNS]
+
+
+def chart_top(series: Series) -> float:
+    """A round share above the bars. Periods with few reviews do not set it, or one review would flatten the rest."""
+    solid = [point for point in series.points if point.total >= FEW] or series.points
+    highest = max(point.share for point in solid) * 1.25
+    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8) if top >= highest), 1.0)
+
+
+def rating_axis(associations: Sequence[Association]) -> tuple[float, float]:
+    """Room for zero, every estimate, and the intervals of the findings."""
+    ends = [0.0, *(end for a in associations for end in ((a.low, a.high) if a.clear else (a.difference,)))]
+    margin = 0.12 * float(np.ptp(ends)) or 1.0
+    return min(ends) - margin, max(ends) + margin
+
+
+def filters(findings: Findings) -> list[tuple[str, str, Sequence[tuple[int, str]]]]:
+    """For each menu above the reviews: the part of a selection that it sets, its label, and its choices."""
+    index = findings.index
+    polarities = [(code, name) for code, name in enumerate(POLARITIES) if len(index.reviews(Selection(polarity=code)))]
+    categories = [(topic.mentions.selection.category or 0, topic.name) for topic in findings.categories]
+    themes = [(topic.mentions.selection.theme or VERDICT, topic.name) for topic in findings.themes]
+    themes = [*sorted(themes, key=lambda choice: choice[1].casefold()), (RARE, "(rarer subjects)")] if themes else []
+    segments = [(segment.size.selection.segment or 0, segment.label) for segment in findings.segments]
+    return [
+        ("polarity", "Polarity", polarities),
+        ("category", "Category", categories),
+        ("theme", "Theme", themes),
+        ("segment", "Segment", segments),
+    ]

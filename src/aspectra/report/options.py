@@ -1,0 +1,31 @@
+"""What a user may ask of a report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from aspectra.errors import AspectraError
+
+DateOrder = Literal["day-first", "month-first", "year-first"]
+
+
+@dataclass(frozen=True, slots=True)
+class ReportOptions:
+    """A column left at None is found by itself; "none" leaves it out. ``products`` are names for the whole."""
+
+    by: str | None = None
+    date_column: str | None = None
+    rating_column: str | None = None
+    date_order: DateOrder | None = None
+    products: Sequence[str] = ()
+    keep_duplicates: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.products, str):
+            raise TypeError("products is a single string; wrap it in a list")
+        if self.date_order not in (None, *get_args(DateOrder)):
+            raise AspectraError(f"The date order is {self.date_order!r}. Use one of: {', '.join(get_args(DateOrder))}.")
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [name for name in (self.by, self.date_column, self.rating_column) if name]

@@ -1,0 +1,68 @@
+"""Categories and their themes, ranked by the reviews that mention them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aspectra.report.corpus import NEGATIVE, POSITIVE
+from aspectra.report.distinctive import distinctive_words
+from aspectra.report.index import Count, Index, Selection
+from aspectra.report.stats import net_interval
+
+_EXPRESSIONS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A category or a theme. A review that both praises it and complains counts under both."""
+
+    name: str
+    mentions: Count
+    praise: Count
+    complaints: Count
+    net_interval: tuple[float, float]
+    expressions: Sequence[tuple[str, Count]]
+    words: Sequence[str] = ()
+
+    @property
+    def net(self) -> float:
+        return (self.praise.reviews - self.complaints.reviews) / max(self.mentions.reviews, 1)
+
+
+def rank_themes(index: Index) -> list[Topic]:
+    words = distinctive_words(index)
+    return _ranked(
+        [
+            replace(_topic(index, theme.name, Selection(theme=number)), words=words.get(number, ()))
+            for number, theme in enumerate(index.themes)
+        ]
+    )
+
+
+def rank_categories(index: Index) -> list[Topic]:
+    return _ranked(
+        [_topic(index, name, Selection(category=number)) for number, name in enumerate(index.categories) if name]
+    )
+
+
+def _ranked(topics: Sequence[Topic]) -> list[Topic]:
+    return sorted((topic for topic in topics if topic.mentions.reviews), key=lambda topic: -topic.mentions.reviews)
+
+
+def _topic(index: Index, name: str, selection: Selection) -> Topic:
+    liked, disliked = replace(selection, polarity=POSITIVE), replace(selection, polarity=NEGATIVE)
+    mentions, praise, complaints = map(index.count, (selection, liked, disliked))
+    both = len(np.intersect1d(index.reviews(liked), index.reviews(disliked), assume_unique=True))
+    interval = net_interval(praise.reviews - both, complaints.reviews - both, mentions.reviews)
+    sides = () if selection.theme is None else (disliked, liked) if index.has_polarity else (selection,)
+    expressions = [found for side in sides for found in _common_expressions(index, side)]
+    return Topic(name, mentions, praise, complaints, interval, expressions)
+
+
+def _common_expressions(index: Index, selection: Selection) -> list[tuple[str, Count]]:
+    used = index.opinions["expression"][index.matching(selection)]
+    numbers, uses = np.unique(used[used > 0], return_counts=True)
+    commonest = numbers[np.argsort(-uses, kind="stable")[: 2 * _EXPRESSIONS]].tolist()
+    found = [(index.expressions[number], index.count(replace(selection, expression=number))) for number in commonest]
+    return sorted(found, key=lambda pair: -pair[1].reviews)[:_EXPRESSIONS]

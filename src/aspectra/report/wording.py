@@ -1,0 +1,41 @@
+"""Numbers and lists in plain English."""
+
+from collections.abc import Sequence
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "review"), counted(1200, "review")
+    ('1 review', '1,200 reviews')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Never rounds some to none, or most to all.
+
+    >>> [percent(share) for share in (0, 0.0002, 0.034, 0.256, 0.999)]
+    ['0%', '<0.1%', '3.4%', '26%', '>99%']
+    """
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def signed(number: float, digits: int = 0) -> str:
+    """
+    >>> signed(-1.26, 1), signed(40), signed(-0.01, 1)
+    ('−1.3', '+40', '0.0')
+    """
+    size = f"{abs(number):.{digits}f}"
+    return size if float(size) == 0 else f"{'−' if number < 0 else '+'}{size}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

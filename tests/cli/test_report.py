@@ -1,0 +1,69 @@
+"""`aspectra report` and `analyze --report`."""
+
+import openpyxl
+import pytest
+from report_data import synthetic_results
+
+from aspectra import pipeline
+from aspectra.formats import write_results
+
+REVIEWS = """when,shop,mark,review
+01/02/2025,=North,5,The pasta was delicious.
+03/04/2025,South,1,The waiter was rude.
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_results(synthetic_results(40), tmp_path / "results.jsonl")
+    (tmp_path / "reviews.csv").write_text(REVIEWS)
+
+
+def test_report_writes_the_page(command, tmp_path):
+    status, out, _ = command("report", tmp_path / "results.jsonl", "-o", "out.html", "--by", "Branch")
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert (status, out) == (0, "")
+    assert "results.jsonl" in page and "North" in page and str(tmp_path) not in page
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["results.jsonl", "-o", "out.html", "--by", "shop"], "no column 'shop'. Choose one of: 'date', 'rating'"),
+        (["results.jsonl", "-o", "out.html", "--date-column", "branch"], "no readable date in 40 cells"),
+        (["results.jsonl", "-o", "out.pdf"], "ends in .html"),
+        (["results.jsonl", "-o", "results.jsonl"], "is also the input"),
+        (["reviews.csv", "-o", "out.html"], "holds no results"),
+    ],
+)
+def test_a_wrong_call_is_refused(command, tmp_path, arguments, message):
+    status, _, error = command("report", *arguments)
+    assert status == 2 and message in error
+    assert not list(tmp_path.glob("out*"))
+
+
+def test_analyze_writes_the_page_and_summary_sheets(command, tmp_path):
+    options = ["--by", "shop", "--date-column", "when", "--date-order", "day-first", "--rating-column", "mark"]
+    assert command("analyze", "reviews.csv", "-o", "out.xlsx", "--report", "out.html", *options)[0] == 0
+    assert "1 Feb 2025 to 3 Apr 2025" in (tmp_path / "out.html").read_text(encoding="utf-8")
+    workbook = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert workbook.sheetnames[:5] == ["Opinions", "Complaints", "Strengths", "Categories", "Themes"]
+    assert [cell.value for cell in workbook["Complaints"][2]][:3] == ["waiter", 1, 2]
+    assert (workbook["Segments"]["A2"].value, workbook["Segments"]["A2"].data_type) == ("=North", "s")
+    assert command("report", "out.xlsx", "-o", "again.html")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--report", "out.html", "--date-column", "when"], "1 February 2025 or 2 January 2025?"),
+        (["--report", "out.html", "--by", "branch"], "no column 'branch'"),
+        (["--report", "nowhere/out.html"], "does not exist"),
+        (["--by", "shop"], "Add --report"),
+    ],
+)
+def test_analyze_refuses_before_it_starts(command, monkeypatch, arguments, message):
+    monkeypatch.delattr(pipeline, "load")
+    status, _, error = command("analyze", "reviews.csv", *arguments)
+    assert status == 2 and message in error

@@ -1,0 +1,121 @@
+"""Dates, ratings and segments as people's files spell them."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+
+from aspectra import AspectraError
+from aspectra.report.dates import read_dates
+from aspectra.report.ratings import read_ratings
+
+REVIEW = "[soup|+good|food]"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("2024-03-04", "2024/3/4", "2024.03.04", "20240304", "2024-03-04T23:30:00.5-05:00", "2024-03-04 00:00:00 UTC"),
+        *("March 4, 2024", "Mar. 4th 2024", "4 March 2024", "04-MAR-24", "4th of March, 2024", "04Mar2024"),
+        *("Mon, 04 Mar 2024 10:00:00 +0000", "Mon Mar 04 10:00:00 +0000 2024", "March 4, 2024 at 5:30 PM"),
+        *("Reviewed in Denmark on March 4, 2024", "2024年3月4日", "1709553600", "1709553600000", "45355", " 45355,5 "),
+    ],
+)
+def test_a_date_is_read(cell):
+    assert read_dates([cell]) == [date(2024, 3, 4)]
+
+
+@pytest.mark.parametrize("cell", ["", "n/a", "2 weeks ago", "5", "May", "2024", "2024-02-30", "1970-01-01", "9" * 500])
+def test_what_is_no_date_is_not_guessed(cell):
+    assert read_dates([cell]) == [None]
+
+
+def test_one_cell_settles_the_order_for_all():
+    assert read_dates(["01/02/2024", "13/02/2024"])[0] == date(2024, 2, 1)
+    assert read_dates(["01/02/24", "2/13/24 9:15 PM"])[0] == date(2024, 1, 2)
+    assert read_dates(["01.01.2024", "02.02.2024"])[1] == date(2024, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["01/02/2024", "2024-05-06"], "is '01/02/2024' 1 February 2024 or 2 January 2024.*--date-order day-first"),
+        (["13/02/2024", "02/13/2024"], "'02/13/2024' is not day-first, and '13/02/2024' is not month-first"),
+        (["24-03-18"], "24 March 2018 or 18 March 2024"),
+    ],
+)
+def test_an_unclear_order_is_asked_about(cells, message):
+    with pytest.raises(AspectraError, match=message):
+        read_dates(cells)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["4", "4.0", " 4,5 ", "4 stars", "Rated 4 out of 5", "4 - Good"], [4, 4, 4.5, 4, 4, 4]),
+        (["4/5", "3/5", "8/10", "6/5"], [4, 3, 4, np.nan]),
+        (["★★★★☆", "⭐️⭐️", "FIVE", "one star"], [4, 2, 5, 1]),
+        (["50", "10", "bubble_45"], [5, 1, 4.5]),
+        (["80", "100", "50%"], [80, 100, 50]),
+        (["10", "0", "7"], [10, 0, 7]),
+        (["-1", "", "n/a", "2024-03-04", "nan"], [np.nan] * 5),
+    ],
+)
+def test_ratings_are_read(cells, expected):
+    np.testing.assert_equal(read_ratings(cells, np.ones(len(cells), int)).values, expected)
+
+
+def test_a_rare_code_is_no_rating():
+    np.testing.assert_equal(read_ratings(["5", "1", "99"], np.array([200, 50, 2])).values, [5, 1, np.nan])
+
+
+def test_columns_are_found_among_look_alikes(results, report):
+    columns = {
+        "reply_date": ["2025-05-05"] * 20,
+        "Review Date": ["2024-01-05", "2024-03-05"] * 10,
+        "review_month": ["January", "March"] * 10,
+        "rating_count": [7] * 20,
+        "Stars": [1, 5] * 10,
+        "author": ["Ann", "Bo"] * 10,
+        "variation": ["Black  Dot", "black dot ", "White", ""] * 5,
+    }
+    facets = report(results([f"{n} {REVIEW}" for n in range(20)], **columns)).findings.index.facets
+    assert [facet.column for facet in facets.present] == ["Review Date", "Stars", "variation"]
+    assert facets.segments.labels == ["Black Dot", "(blank)", "White"]
+
+
+def test_unclear_dates_leave_a_question_on_the_page_or_stop_if_named(results, report):
+    dated = results([REVIEW] * 2, date=["01/02/2024", "03/04/2024"])
+    page = report(dated).html()
+    assert "--date-order day-first" in page and 'id="trend"' not in page
+    with pytest.raises(AspectraError, match="Column 'date': is '01/02/2024'"):
+        report(dated, date_column="date").html()
+    assert "2 Jan 2024 to 4 Mar 2024" in report(dated, date_order="month-first").html()
+
+
+def test_unreadable_cells_are_counted_and_too_many_refused(results, report):
+    some = report(results([REVIEW] * 10, rating=[*"123451234", "great"]))
+    assert "no readable rating in 1 cell, such as 'great'" in " ".join(some.findings.notes)
+    with pytest.raises(AspectraError, match="no readable rating in 2 cells"):
+        report(results([REVIEW] * 2, mark=["a", "b"]), rating_column="Mark").html()
+
+
+def test_small_segments_are_pooled_and_none_turns_a_column_off(results, report):
+    many = results([REVIEW] * 1500, shop=range(1500), rating=[1, 2, 3] * 500)
+    findings = report(many, by="shop", rating_column="none").findings
+    assert (findings.segments[0].label, findings.segments[0].size.reviews) == ("(1,471 others)", 1471)
+    assert findings.index.facets.ratings is None
+
+
+@pytest.mark.parametrize(
+    ("dates", "unit", "strays"),
+    [
+        ([f"2024-03-{1 + n % 9:02}" for n in range(400)], "day", 0),
+        ([f"2024-{1 + n % 12:02}-15" for n in range(399)] + ["1999-01-01"], "month", 1),
+        ([f"{2010 + n % 12}-06-15" for n in range(400)], "year", 0),
+        ([f"{('March', 'April')[n % 2]} 2024" for n in range(400)], "month", 0),
+    ],
+)
+def test_periods_suit_the_span(results, report, dates, unit, strays):
+    periods = report(results([f"{n} {REVIEW}" for n in range(400)], date=dates)).findings.index.periods
+    assert (periods.unit, periods.strays) == (unit, strays)

@@ -1,0 +1,67 @@
+"""Which terms make one theme, and what a theme shows."""
+
+from aspectra.report.themes import VERDICT_NAME
+
+
+def themes(rows, report):
+    return {row["theme"]: row["reviews"] for row in rows(report, "themes")}
+
+
+def test_variants_of_sound_are_one_theme(results, report, rows, bundled):
+    terms = ["sound"] * 5 + ["Speaker", "speaker", "speakers", "sound quality", "audio", "speaker quality"]
+    texts = [f"[{term}|+good|performance]" for term in [*terms, "battery", "batteries", "battery life", "wifi"]]
+    assert themes(rows, report(results(texts), bundled.embed)) == {"sound": 11, "battery": 3, "wifi": 1}
+
+
+def test_spellings_merge_only_within_a_category(results, report, rows):
+    texts = ["[camera|+good|a]", "[camera|+ok|a]", "[camara|+good|a]", "[shipping|+good|b]", "[shopping|+good|c]"]
+    assert themes(rows, report(results(texts))) == {"camera": 3, "shipping": 1, "shopping": 1}
+
+
+def test_a_compound_keeps_apart_from_a_head_of_another_category(results, report, rows):
+    texts = ["[service|+good|service]"] * 9 + ["[internet service|-slow|performance]"] * 6
+    assert themes(rows, report(results(texts))) == {"service": 9, "internet service": 6}
+
+
+def test_names_for_the_whole_are_the_overall_verdict(results, report, rows):
+    texts = ["[Zorb|+great|overall]"] * 3 + ["[mini Zorb|+fine|quality]", "[thing|-bad|quality]", "[|+love it|overall]"]
+    texts += ["[Zorb lid|-leaks|quality]", "[lid|-leaks|quality]"]
+    assert themes(rows, report(results(texts))) == {VERDICT_NAME: 6, "lid": 2}
+
+
+def test_without_an_overall_category_other_signs_name_the_product(results, report, rows):
+    texts = ["this [kettle|+good|Build]"] * 3 + ["[Acme|+good|Build]", "[Zorb|+good|Build]", "[lid|-bad|Build]"]
+    built = report(results(texts, product_name=["Acme Steamer (lid included)"] * 6), products=["zorb"])
+    assert themes(rows, built) == {VERDICT_NAME: 5, "lid": 1}
+
+
+def test_an_unnamed_opinion_joins_its_categorys_theme(results, report, rows):
+    texts = ["[prices|-high|price]", "[|-overpriced|price]", "[|-too dear|price]", "[|+easy to use|usability]"]
+    assert themes(rows, report(results(texts))) == {"price": 3, "usability": 1}
+
+
+def test_a_model_without_terms_gives_its_categories(results, report, rows):
+    texts = ["x [|-|FOOD#QUALITY]"] * 12 + ["y [|+|FOOD#PRICES]"] * 10 + ["z [|+|RESTAURANT#GENERAL]"]
+    built = report(results(texts), embed=lambda phrases: 1 / 0)
+    assert themes(rows, built) == {"FOOD#QUALITY": 12, "FOOD#PRICES": 10, VERDICT_NAME: 1}
+    assert built.html().count('<tr class="theme') == 3
+
+
+def test_a_review_counts_once_on_each_side(results, report, rows):
+    texts = ["[soup|+hot|food], [soup|+rich|food], [soups|-dear|food]", "[soup|+hot|food]", "[soup|=ok|food]", "Hm."]
+    (soup,) = rows(report(results(texts)), "themes")
+    assert [soup[name] for name in ("reviews", "out_of", "positive", "negative", "uncertain")] == [3, 4, 2, 1, True]
+    assert round(soup["net"], 2) == 0.33 and soup["expressions"] == "dear, hot, rich"
+
+
+def test_distinctive_words_are_those_that_one_theme_owns(results, report, rows):
+    frames = ["[battery|-really drains {}|a]", "[screen|-really flickers {}|b]", "[lid|-really leaks {}|c]"]
+    found = rows(report(results([frame.format(n) for frame in frames for n in range(8)])), "themes")
+    assert [row["distinctive_words"] for row in found] == ["drains", "flickers", "leaks"]
+
+
+def test_the_quote_is_readable_and_agrees_with_the_rating(results, report, rows):
+    telling = "lid leaks all over my bag whenever the mug is tipped on its side"
+    texts = ["[lid|-bad|a]", f"[lid|-{telling[4:].replace('leaks', 'drips')}|a]", f"[lid|-{telling[4:]}|a]"]
+    (lid,) = rows(report(results(texts, rating=[1, 5, 1])), "complaints")
+    assert (lid["quote"], lid["quote_row"]) == (telling, 3)
