@@ -1,5 +1,7 @@
 import itertools
+import os
 import string
+from importlib.util import find_spec
 
 import pytest
 
@@ -56,6 +58,20 @@ def tiny_encoder(tmp_path_factory, toy_examples):
 @pytest.fixture(scope="session")
 def tiny_transformer(toy_examples, tiny_encoder):
     return aspectra.train(toy_examples * 4, encoder=tiny_encoder, epochs=10, learning_rate=3e-3)
+
+
+@pytest.fixture(scope="session")
+def tiny_probvec(toy_examples):
+    return aspectra.train(toy_examples, "probvec")
+
+
+@pytest.fixture
+def real_parser(tmp_path, monkeypatch):
+    """Requires spaCy's English pipeline, and gives the folder of an empty parse cache."""
+    if not (find_spec("spacy") and find_spec("en_core_web_sm")):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs spaCy and en_core_web_sm")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "aspectra"
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,128 @@
+"""Parses from spaCy, kept in a cache because parsing costs far more than what is done with the result."""
+
+import hashlib
+import json
+import logging
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from importlib import metadata
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import regex
+
+from aspectra.errors import AspectraError, needs_extra
+from aspectra.text.parses import ROOT, Parse, Token, with_content_heads
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+logger = logging.getLogger(__name__)
+
+# Texts parsed between two writes to the cache, which is what an interrupted run loses.
+_BATCH = 500
+# spaCy fails on lone surrogates. Each stand-in has the length of what it replaces, so offsets hold.
+_UNPARSABLE = regex.compile(r"[\s\p{Cs}]")
+# The cache holds start, end, tag, head and relation, so no review is copied into it.
+_Arcs = list[tuple[int, int, str, int, str]]
+
+
+def pipeline_name(language: str) -> str:
+    """spaCy's small pipeline for a language.
+
+    >>> pipeline_name("en-GB"), pipeline_name("nl")
+    ('en_core_web_sm', 'nl_core_news_sm')
+    """
+    code = regex.split("[-_]", language.lower())[0]
+    return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
+
+
+def parse_texts(texts: Sequence[str], language: str) -> list[Parse]:
+    """Parse with spaCy, with content words as heads. spaCy is imported only if the cache lacks a text."""
+    name = pipeline_name(language)
+    try:
+        version = metadata.version(name)
+    except metadata.PackageNotFoundError as error:
+        raise AspectraError(
+            f"Parsing {language!r} needs spaCy and its pipeline {name}, which is not installed. In aspectra's source "
+            f'folder, run: pip install ".[classic]" && python -m spacy download {name}. Or give parses with --parses.'
+        ) from error
+    cache = _Cache(_cache_folder() / f"parses-{name}-{version}.sqlite")
+    arcs = cache.read(texts)
+    if missing := [text for text in dict.fromkeys(texts) if text not in arcs]:
+        logger.info("Parsing %d texts with %s.", len(missing), name)
+        parsed = zip(missing, _run_spacy(name, missing), strict=True)
+        while batch := dict(islice(parsed, _BATCH)):
+            cache.write(batch)
+            arcs |= batch
+    return [with_content_heads(_tokens(text, arcs[text])) for text in texts]
+
+
+def _tokens(text: str, arcs: _Arcs) -> list[Token]:
+    return [Token(start, end, text[start:end], tag, head, relation) for start, end, tag, head, relation in arcs]
+
+
+def _run_spacy(name: str, texts: Sequence[str]) -> Iterator[_Arcs]:
+    with needs_extra("classic", "Parsing"):
+        import spacy
+    pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])
+    return map(_arcs, pipeline.pipe(_UNPARSABLE.sub(" ", text) for text in texts))
+
+
+def _arcs(document: "Doc") -> _Arcs:
+    """spaCy makes a token of each run of spaces. Those are left out, and their dependents move up."""
+    tokens = [token for token in document if not token.is_space]
+    position = {token.i: index for index, token in enumerate(tokens)}
+    arcs = []
+    for token in tokens:
+        head = next((position[above.i] for above in token.ancestors if not above.is_space), ROOT)
+        relation = "root" if head == ROOT else token.dep_
+        arcs.append((token.idx, token.idx + len(token), token.tag_ or token.pos_, head, relation))
+    return arcs
+
+
+def _cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "aspectra"
+
+
+class _Cache:
+    """Arcs by the SHA-256 of their text. A cache that cannot be used costs time only."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.usable = True
+
+    def read(self, texts: Sequence[str]) -> dict[str, _Arcs]:
+        found = {}
+        with self._tolerating_failure(), closing(self._connect()) as database:
+            for text in texts:
+                if row := database.execute("SELECT arcs FROM parses WHERE text = ?", [_digest(text)]).fetchone():
+                    found[text] = json.loads(row[0])
+        return found
+
+    def write(self, arcs: dict[str, _Arcs]) -> None:
+        if self.usable:
+            rows = [(_digest(text), json.dumps(found)) for text, found in arcs.items()]
+            with self._tolerating_failure(), closing(self._connect()) as database, database:
+                database.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self.path)
+        database.execute("CREATE TABLE IF NOT EXISTS parses (text BLOB PRIMARY KEY, arcs TEXT)")
+        return database
+
+    @contextmanager
+    def _tolerating_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            self.usable = False
+            logger.warning("%s: parses are not cached (%s). Delete it or set XDG_CACHE_HOME.", self.path, error)
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
