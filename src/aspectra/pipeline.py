@@ -20,6 +20,7 @@ from aspectra.text import split
 # Each module has ``load(stored: StoredModel) -> Method`` and is imported only when a model asks for it.
 METHODS = {
     "transformer": "aspectra.transformer.method",
+    "probvec": "aspectra.probvec.method",
 }
 
 # A batch is what one thread takes at a time: large enough to keep it busy, small enough to share the work.

@@ -14,6 +14,7 @@ from aspectra.records import Example
 # For each method: the module with its ``train``, and the extra that installs what that module imports.
 TRAINERS = {
     "transformer": ("aspectra.transformer.trainer", "train"),
+    "probvec": ("aspectra.probvec.trainer", "classic"),
 }
 
 Labels = str | Path | Iterable[str | Path | Example]

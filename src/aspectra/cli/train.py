@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aspectra.probvec.settings import FEATURES, SAMPLERS, switches
+
 logger = logging.getLogger(__name__)
 
 
@@ -18,6 +20,20 @@ def train(
     ] = None,
     epochs: Annotated[int | None, Option(min=1, help="The most passes over the labels.")] = None,
     learning_rate: Annotated[float | None, Option(min=0, help="Default: chosen for the method and encoder.")] = None,
+    preset: Annotated[str | None, Option(metavar="NAME", help="probvec: default, or thesis.")] = None,
+    features_on: Annotated[
+        list[str] | None, Option("--with", metavar="FEATURE", help="probvec: a feature to add to the preset.")
+    ] = None,
+    features_off: Annotated[
+        list[str] | None, Option("--without", metavar="FEATURE", help=f"probvec: one of {', '.join(FEATURES)}.")
+    ] = None,
+    sampler: Annotated[
+        str | None, Option(metavar="NAME", help=f"probvec: class-context samples by {', '.join(SAMPLERS)}.")
+    ] = None,
+    parses: Annotated[Path | None, Option(metavar="FILE", help="The texts' parses in CoNLL-U. Default: spaCy.")] = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE|DIR", help="Pretrained word vectors, in word2vec's text format.")
+    ] = None,
     language: Annotated[str, Option(metavar="CODE", help="The language of the labels.")] = "en",
     encoding: Annotated[str | None, Option(metavar="NAME", help="The labels' encoding, if detected wrongly.")] = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
@@ -33,6 +49,10 @@ def train(
         encoder=encoder,
         epochs=epochs,
         learning_rate=learning_rate,
+        preset=preset,
+        settings=switches(features_on or (), features_off or ()) | ({"sampler": sampler} if sampler else {}),
+        parses=parses,
+        vectors=vectors,
         language=language,
         seed=seed,
     )

@@ -1,0 +1,44 @@
+"""Gives each sentence of a review its categories. It needs NumPy alone."""
+
+from collections.abc import Sequence
+
+from aspectra.probvec.corpus import lower_forms
+from aspectra.probvec.detector import Detector
+from aspectra.records import Opinion
+from aspectra.storage import StoredModel
+from aspectra.text import Document
+
+STOP_WORD_WEIGHT = 0.1
+
+
+class ProbVec:
+    def __init__(self, detector: Detector, categories: Sequence[str]) -> None:
+        self.detector = detector
+        self.categories = categories
+
+    def extract(self, documents: Sequence[Document]) -> list[tuple[Opinion, ...]]:
+        places = [(index, sentence) for index, document in enumerate(documents) for sentence in document.sentences]
+        probabilities = self.detector.probabilities([lower_forms(sentence.words) for _, sentence in places]).round(4)
+        rows, classes = (probabilities > self.detector.threshold).nonzero()
+        found: list[list[Opinion]] = [[] for _ in documents]
+        for row, column, confidence in zip(
+            rows.tolist(), classes.tolist(), probabilities[rows, classes].tolist(), strict=True
+        ):
+            index, sentence = places[row]
+            span = documents[index].span(sentence)
+            found[index].append(Opinion(category=self.categories[column], confidence=confidence, sentence=span))
+        return [tuple(opinions) for opinions in found]
+
+    def word_weights(self) -> dict[str, float]:
+        """Each word's Kullback-Leibler weight, highest first. Punctuation is left out."""
+        features = self.detector.features
+        weights = zip(features.vocabulary.words, features.tables.kl.tolist(), strict=True)
+        return dict(sorted((entry for entry in weights if entry[0].isalnum()), key=lambda entry: -entry[1]))
+
+    def stop_words(self, below: float = STOP_WORD_WEIGHT) -> list[str]:
+        """The words that say least about the class, lowest weight first: section 4.1.3 of Falk (2017)."""
+        return [word for word, weight in reversed(self.word_weights().items()) if weight < below]
+
+
+def load(stored: StoredModel) -> ProbVec:
+    return ProbVec(Detector.read(stored), stored.manifest.categories)

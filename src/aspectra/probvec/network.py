@@ -1,0 +1,76 @@
+"""The classifier: chapter 5 of Falk (2017). Rectified linear units, dropout, and a tanh unit for each class."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aspectra.probvec.adam import Adam
+from aspectra.probvec.bags import Floats
+from aspectra.probvec.regression import sigmoid
+from aspectra.probvec.settings import Settings
+
+# Few labels get smaller batches, so that an epoch still moves the weights.
+_FEWEST_STEPS = 25
+
+
+class Network(NamedTuple):
+    hidden_weights: Floats
+    hidden_bias: Floats
+    output_weights: Floats
+    output_bias: Floats
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        """The tanh outputs, moved from [-1, 1] to [0, 1]."""
+        hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0)
+        return sigmoid(2 * (hidden @ self.output_weights + self.output_bias))
+
+
+def train_network(
+    inputs: Floats, labels: NDArray[np.bool_], settings: Settings, rng: np.random.Generator
+) -> Iterator[Network]:
+    """Yield the network as it is after each epoch."""
+    inputs, targets = inputs.astype(np.float32), np.where(labels, 1, -1).astype(np.float32)
+    adam = Adam(
+        _glorot(inputs.shape[1], settings.hidden, rng),
+        np.zeros(settings.hidden),
+        _glorot(settings.hidden, targets.shape[1], rng),
+        np.zeros(targets.shape[1]),
+    )
+    network, gradients = Network(*adam.weights), Network(*adam.gradients)
+    size = min(settings.batch, len(inputs) // _FEWEST_STEPS + 1)
+    for epoch in range(settings.epochs):
+        rate = settings.learning_rate * (1 - epoch / settings.epochs if settings.falling_rate else 1)
+        order = rng.permutation(len(inputs))
+        kept = rng.random((len(inputs), settings.hidden), np.float32) >= settings.dropout
+        for first in range(0, len(inputs), size):
+            batch = order[first : first + size]
+            dropout = kept[first : first + size] / np.float32(1 - settings.dropout)
+            backpropagate(network, gradients, inputs[batch], targets[batch], dropout, settings.squared_error)
+            adam.step(rate)
+        yield Network(*(weights.copy() for weights in network))
+
+
+def backpropagate(
+    network: Network, gradients: Network, inputs: Floats, targets: Floats, dropout: Floats, squared_error: bool
+) -> None:
+    """Write into ``gradients`` those of the mean loss: half the squared error, or else cross-entropy."""
+    summed = inputs @ network.hidden_weights + network.hidden_bias
+    gate = dropout * (summed > 0)
+    hidden = summed * gate
+    outputs = np.tanh(hidden @ network.output_weights + network.output_bias)
+    error = (outputs - targets) / len(inputs)
+    if squared_error:
+        error *= 1 - outputs * outputs
+    hidden_error = (error @ network.output_weights.T) * gate
+    np.matmul(hidden.T, error, out=gradients.output_weights)
+    np.matmul(inputs.T, hidden_error, out=gradients.hidden_weights)
+    error.sum(axis=0, out=gradients.output_bias)
+    hidden_error.sum(axis=0, out=gradients.hidden_bias)
+
+
+def _glorot(inputs: int, outputs: int, rng: np.random.Generator) -> Floats:
+    """Keras's default, which the thesis's networks will have had."""
+    limit = np.sqrt(6 / (inputs + outputs))
+    return rng.uniform(-limit, limit, (inputs, outputs))

@@ -1,0 +1,110 @@
+"""What can be set, and the two presets."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+
+from aspectra.errors import AspectraError
+
+FEATURES = ("sentence-context", "target-context", "kl", "class-context", "ngrams", "bigrams", "regression", "maxima")
+SAMPLERS = ("neighbours", "probability", "hops", "window")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The defaults are the default preset. docs/probvec.md explains each."""
+
+    sentence_context: bool = True
+    target_context: bool = True
+    kl: bool = True
+    class_context: bool = False
+    ngrams: bool = True
+    bigrams: bool = True
+    regression: bool = True
+    maxima: bool = True
+
+    # Imagined occurrences of each word for each class: the same for all classes, or spread like the labels.
+    smoothing: float = 0.3
+    smooth_to_prior: bool = True
+    # With one fold, the classifier trains on vectors counted from its own sentences.
+    folds: int = 5
+
+    sampler: str = "window"
+    context_size: int = 27
+    context_epochs: int = 20
+    context_batch: int = 64
+    context_rate: float = 1e-3
+
+    hidden: int = 128
+    dropout: float = 0.1
+    squared_error: bool = False
+    batch: int = 32
+    learning_rate: float = 3e-3
+    falling_rate: bool = True
+    epochs: int = 40
+    choose_epoch: bool = False
+    threshold: float = 0.25
+
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
+        """Return these settings with a user's changes, checked."""
+        names = [field.name for field in fields(self)]
+        for name, value in changes.items():
+            if name not in names:
+                raise AspectraError(f"probvec has no setting {name!r}. Use one of: {', '.join(names)}.")
+            if expected := _expected_instead(name, value, type(getattr(self, name))):
+                raise AspectraError(f"The setting {name} is {value!r}. Use {expected}.")
+        return replace(self, **changes)  # type: ignore[arg-type]
+
+
+def _expected_instead(name: str, value: object, kind: type) -> str | None:
+    if kind is bool:
+        return None if isinstance(value, bool) else "True or False"
+    if kind is str:
+        return None if value in SAMPLERS else f"one of: {', '.join(SAMPLERS)}"
+    if kind is int:
+        return None if type(value) is int and value >= 1 else "a whole number from 1 up"
+    if name in ("dropout", "threshold"):
+        return None if isinstance(value, int | float) and 0 <= value < 1 else "a number from 0 to below 1"
+    return None if isinstance(value, int | float) and 0 < value < float("inf") else "a number above 0"
+
+
+def switches(on: Iterable[str], off: Iterable[str]) -> dict[str, object]:
+    """Settings from the names of features as the command line spells them.
+
+    >>> switches(on=["class-context"], off=["kl"])
+    {'class_context': True, 'kl': False}
+    """
+    changes: dict[str, object] = {}
+    for names, value in ((on, True), (off, False)):
+        for name in names:
+            if name not in FEATURES:
+                raise AspectraError(f"There is no feature {name!r}. Use one of: {', '.join(FEATURES)}.")
+            if changes.setdefault(name.replace("-", "_"), value) != value:
+                raise AspectraError(f"{name} is named by both --with and --without. Drop one.")
+    return changes
+
+
+PRESETS = {
+    "default": Settings(),
+    "thesis": Settings(
+        class_context=True,
+        ngrams=False,
+        bigrams=False,
+        regression=False,
+        maxima=False,
+        smoothing=1.0,
+        smooth_to_prior=False,
+        folds=1,
+        sampler="neighbours",
+        context_epochs=200,
+        context_batch=10,
+        context_rate=1e-4,
+        hidden=256,
+        squared_error=True,
+        batch=10,
+        learning_rate=1e-3,
+        falling_rate=False,
+        epochs=100,
+        choose_epoch=True,
+        threshold=0.5,
+    ),
+}
