@@ -12,13 +12,14 @@ from aspectra.errors import AspectraError
 from aspectra.records import Example, Opinion, Result, Review, Span
 
 if TYPE_CHECKING:
+    from aspectra.integrations.frames import analyze_frame
     from aspectra.pipeline import Model, load
     from aspectra.training import train
 
-__all__ = ["AspectraError", "Example", "Model", "Opinion", "Result", "Review", "Span", "load", "train"]
+__all__ = ["AspectraError", "Example", "Model", "Opinion", "Result", "Review", "Span", "analyze_frame", "load", "train"]
 
 # Imported on first use, so that `import aspectra` and `aspectra --help` are instant.
-_LAZY = {"Model": "pipeline", "load": "pipeline", "train": "training"}
+_LAZY = {"Model": "pipeline", "analyze_frame": "integrations.frames", "load": "pipeline", "train": "training"}
 
 
 def __getattr__(name: str) -> object:

@@ -1,0 +1,55 @@
+"""Running the HTTP service until a signal stops it."""
+
+import ipaddress
+import logging
+import signal
+import socket
+
+import uvicorn
+from fastapi import FastAPI
+
+from aspectra.errors import AspectraError
+
+logger = logging.getLogger(__name__)
+
+_SHUTDOWN_SECONDS = 30
+# The browser itself then refuses to let the documentation page contact another host.
+_OWN_HOST_ONLY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' data:")
+
+
+def run(app: FastAPI, host: str, port: int) -> None:
+    """Serve until Ctrl-C or SIGTERM, then answer the requests already accepted and return."""
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # it would record a review sent in a URL by mistake
+        log_level="warning",
+        ws="none",
+        server_header=False,
+        headers=[_OWN_HOST_ONLY],
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    with _listen(host, port) as listener:
+        # After shutting down, uvicorn raises the signal again for the earlier handler, which would kill the process.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, server.handle_exit)
+        address, port = listener.getsockname()[:2]
+        if not ipaddress.ip_address(address).is_loopback:
+            logger.warning("Other machines can reach this service, and it has no login or TLS. Put a proxy before it.")
+        url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        logger.info("Serving on %s (documentation at %s/docs). Ctrl-C stops it.", url, url)
+        server.run([listener])
+    logger.info("Stopped.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        raise AspectraError(
+            f"Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host."
+        ) from error
+    # asyncio sets this only on sockets that it made. Without it, a kept-alive connection stalls on every answer.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
