@@ -5,6 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -41,6 +42,7 @@ def analyze(
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read, if several hold reviews.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if detected wrongly.")] = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from where a run with this OUT stopped.")] = False,
     report: reporting.Page = None,
     by: reporting.By = None,
     date_column: reporting.DateColumn = None,
@@ -58,6 +60,8 @@ def analyze(
 
     if (source is None) == (text is None):
         raise AspectraError('Name either a file of reviews or one review: analyze reviews.csv, or --text "Great soup".')
+    if resume and not (source and output):
+        raise AspectraError("--resume goes on with a run from a file to a file. Name the same INPUT and -o OUT again.")
     inputs = [] if source is None else [source]
     if output:
         formats.check_results_output(output, inputs)
@@ -69,17 +73,28 @@ def analyze(
     columns = reviews.columns if isinstance(reviews, formats.Reviews) else ()
     options = ReportOptions(by, date_column, rating_column, date_order, product or (), keep_duplicates)
     gathered = reporting.gather(reviews, options, title or reporting.title_of(source), report, output)
-    results = pipeline.load(model, categories=categories, threads=threads).analyze_reviews(reviews)
-    if gathered:
-        results = _observed(results, gathered.add)
+    analyze_reviews = pipeline.load(model, categories=categories, threads=threads).analyze_reviews
 
     in_terminal = sys.stdout.isatty()
     view = Summary() if text is None else Listing()
-    if in_terminal:
-        results = _observed(results, view.add)
-    with progress(results, len(reviews)) as results:
-        if output:
-            sheets = gathered.sheets if gathered else tuple
+    sheets = gathered.sheets if gathered else tuple
+    with ExitStack() as stack:
+        run = None
+        if source and output:
+            from aspectra.resumable import fingerprint, open_run
+
+            # Any option that changes what OUT holds belongs here.
+            asked = {"--text-column": text_column, "--sheet": sheet, "--encoding": encoding, "a report option": options}
+            run = stack.enter_context(open_run(output, fingerprint(source, reviews, model, categories, asked), resume))
+        results = run.results(reviews, analyze_reviews) if run else analyze_reviews(reviews)
+        if gathered:
+            results = _observed(results, gathered.add)
+        if in_terminal:
+            results = _observed(results, view.add)
+        results = stack.enter_context(progress(results, len(reviews)))
+        if run:
+            run.write(results, columns, sheets)
+        elif output:
             formats.write_results(results, output, columns, inputs=inputs, extra_sheets=sheets)
         elif in_terminal:
             deque(results, maxlen=0)
