@@ -1,0 +1,58 @@
+"""What the peers' scripts share. It runs inside a peer's environment, where aspectra is not installed."""
+
+import json
+import re
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypedDict
+
+import torch
+
+WARM_UP = [
+    "The pasta was wonderful, but our waiter forgot the wine.",
+    "Fair prices and a lovely terrace.",
+    "We waited an hour for a table and the soup came cold.",
+    "I would go back tomorrow.",
+]
+
+
+class Example(TypedDict):
+    text: str
+    terms: list[tuple[int, int, str]]  # start, end, polarity
+
+
+CountTerms = Callable[[list[str]], int]
+Train = Callable[[list[str], list[Example], Path], None]
+
+
+def run_task(train: Train, load: Callable[[Path], CountTerms]) -> None:
+    """Answer the command line ``train|measure MODEL_FOLDER REQUEST.json REPLY.json``."""
+    task, model, request_file, reply_file = sys.argv[1], *map(Path, sys.argv[2:])
+    request = json.loads(request_file.read_text(encoding="utf-8"))
+    if task == "train":
+        torch.manual_seed(0)
+        train(request["encoders"], request["examples"], model)
+        reply = {"terms": load(model)(request["held_out"])}
+    else:
+        torch.set_num_threads(request["threads"])
+        reply = measure(load(model), request["sentences"])
+    reply_file.write_text(json.dumps(reply), encoding="utf-8")
+
+
+def measure(count_terms: CountTerms, sentences: list[str]) -> dict[str, float]:
+    count_terms(WARM_UP)
+    start = time.perf_counter()
+    terms = count_terms(sentences)
+    seconds = time.perf_counter() - start
+    return {"seconds": seconds, "terms": terms, "peak_mb": peak_bytes() / 1e6, "threads": torch.get_num_threads()}
+
+
+def peak_bytes() -> int:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # On Linux, ru_maxrss starts from the peak of the parent process; VmHWM does not.
+    (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text(encoding="utf-8"))
+    return int(kibibytes) * 1024
