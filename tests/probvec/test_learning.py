@@ -10,10 +10,10 @@ from aspectra.probvec import fitting
 from aspectra.probvec.adam import Adam
 from aspectra.probvec.class_context import softmax_gradient, train_class_context
 from aspectra.probvec.corpus import labelled_sentences
-from aspectra.probvec.network import Network, backpropagate
+from aspectra.probvec.network import Network, backpropagate, merged
 from aspectra.probvec.preparation import prepare
 from aspectra.probvec.samples import Sample
-from aspectra.probvec.settings import PRESETS
+from aspectra.probvec.settings import PRESETS, Settings
 from aspectra.probvec.vocabulary import Vocabulary
 
 
@@ -28,7 +28,7 @@ def slopes(loss, weights):
 
 
 def cross_entropy(predicted, truth):
-    return -np.log(np.where(truth > 0, predicted, 1 - predicted)).sum()
+    return -np.log(np.where(truth > 0, predicted, 1 - predicted))
 
 
 @pytest.mark.parametrize("squared_error", [True, False])
@@ -39,19 +39,27 @@ def test_the_classifiers_gradients(squared_error):
 
     def loss():
         predicted = network.probabilities(inputs)
-        return (
-            ((2 * predicted - 1 - targets) ** 2).sum() / 2 if squared_error else cross_entropy(predicted, targets)
-        ) / 5
+        errors = (2 * predicted - 1 - targets) ** 2 / 2 if squared_error else cross_entropy(predicted, targets)
+        return (errors * np.where(targets > 0, 2, 1)).sum() / 5
 
+    settings = Settings(squared_error=squared_error, positive_weight=2)
     gradients = Network(*map(np.zeros_like, network))
-    backpropagate(network, gradients, inputs, targets, np.ones((5, 4)), squared_error)
+    backpropagate(network, gradients, inputs, targets, np.ones((5, 4)), settings)
     for weights, gradient in zip(network, gradients, strict=True):
         assert gradient == pytest.approx(slopes(loss, weights), abs=1e-5)
 
 
+def test_merged_networks_average_their_outputs_before_the_tanh():
+    rng = np.random.default_rng(0)
+    networks = [Network(*(rng.normal(size=shape) / 2 for shape in [(3, 4), 4, (4, 2), 2])) for _ in range(3)]
+    inputs = rng.normal(size=(5, 3))
+    *own, joint = (np.arctanh(2 * network.probabilities(inputs) - 1) for network in [*networks, merged(networks)])
+    assert joint == pytest.approx(np.mean(own, axis=0))
+
+
 def test_the_averaging_networks_gradient():
     logits, truth = np.array([[0.3, -1.0, 2.0]]), np.array([[0.0, 1.0, 0.0]])
-    expected = slopes(lambda: cross_entropy(np.exp(logits) / np.exp(logits).sum(), truth), logits)
+    expected = slopes(lambda: cross_entropy(np.exp(logits) / np.exp(logits).sum(), truth).sum(), logits)
     assert softmax_gradient(logits, truth) == pytest.approx(expected, abs=1e-5)
 
 
@@ -84,11 +92,21 @@ def test_bigrams_stay_within_a_sentence():
 @pytest.mark.parametrize(("folds", "leaks"), [(1, True), (5, False)])
 def test_out_of_fold_inputs_hide_a_sentences_own_label(example, monkeypatch, folds, leaks):
     examples = [example(f"word{number}", (None, "ab"[number % 2])) for number in range(60)]
-    settings = {"folds": folds, "ngrams": False, "regression": False, "maxima": False}
+    settings = {"folds": folds, "ngrams": False, "regression": False, "tagger": False, "maxima": False}
     given = []
     monkeypatch.setattr(fitting, "train_network", lambda inputs, *_: given.append(inputs) or ())
     list(fitting.fit(prepare(examples, TrainingOptions(settings=settings))))
     assert given[0].any() == leaks
+
+
+def test_the_tagger_finds_a_new_target_by_its_neighbours(example):
+    examples = [
+        example(f"we {verb} {verb[0]}{n} now", (f"{verb[0]}{n}", verb)) for verb in ("ate", "drank") for n in range(9)
+    ]
+    features = next(fitting.fit(prepare(examples, TrainingOptions(settings={"ngrams": False})))).features
+    inputs = features.inputs(features.vocabulary.encode([["drank", "gin"], ["gin", "drank"]])).network
+    (ate, drank), (_, misplaced) = inputs[:, -2:]
+    assert drank > 2 * max(ate, misplaced)
 
 
 def test_opinions_go_to_their_sentences_unless_one_has_no_place(example):

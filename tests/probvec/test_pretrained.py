@@ -54,6 +54,8 @@ def test_a_vector_carries_a_class_to_a_word_outside_the_labels(tmp_path, example
     lines = [f"{word} 1 0" for word in [*dishes, "gazpacho"]] + [f"{word} 0 1" for word in [*drinks, "whisky"]]
     (tmp_path / "vectors.txt").write_text("\n".join(lines))
     examples = [example(word, (word, "food" if word in dishes else "drinks")) for word in dishes + drinks]
-    model = aspectra.train(examples, "probvec", vectors=tmp_path, settings={"ngrams": False, "regression": False})
+    model = aspectra.train(
+        examples, "probvec", vectors=tmp_path, settings={"ngrams": False, "regression": False, "tagger": False}
+    )
     found = [[opinion.category for opinion in model.analyze(word).opinions] for word in ("gazpacho", "whisky")]
     assert found == [["food"], ["drinks"]]

@@ -84,7 +84,7 @@ def test_labels_without_terms_train_on_what_remains(toy_examples, caplog):
     caplog.set_level(logging.INFO)
     bare = [replace(e, opinions=tuple(replace(o, term=None) for o in e.opinions)) for e in toy_examples]
     assert learnt(aspectra.train(bare, "probvec", preset="thesis", epochs=20))
-    assert "without target-context and class-context" in caplog.text
+    assert "without target-context, class-context" in caplog.text
 
 
 def test_texts_from_labels_without_categories_are_not_taken_as_none(toy_examples, tiny_probvec):

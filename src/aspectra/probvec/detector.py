@@ -21,24 +21,27 @@ WEIGHTS_FILE = "weights.safetensors"
 STATISTICS_FILE = "statistics.json"
 
 
-def class_probabilities(network: Network, inputs: Inputs) -> Floats:
-    """The network's probabilities, averaged with the regression's. A wholly unfamiliar sentence has no class."""
-    probabilities = network.probabilities(inputs.network)
-    if inputs.regression is not None:
-        probabilities = (probabilities + inputs.regression) / 2
-    return probabilities * inputs.familiar[:, None]
-
-
 @dataclass(frozen=True, slots=True)
 class Detector:
     """A sentence has each class whose probability exceeds ``threshold``."""
 
     features: Features
     network: Network
+    regression_share: float
     threshold: float
 
     def probabilities(self, sentences: Sequence[Forms]) -> Floats:
-        return class_probabilities(self.network, self.features.inputs(self.features.vocabulary.encode(sentences)))
+        return self.probabilities_from(self.inputs(sentences))
+
+    def inputs(self, sentences: Sequence[Forms]) -> Inputs:
+        return self.features.inputs(self.features.vocabulary.encode(sentences))
+
+    def probabilities_from(self, inputs: Inputs) -> Floats:
+        """The network's probabilities, mixed with the regression's. A wholly unfamiliar sentence has no class."""
+        probabilities = self.network.probabilities(inputs.network)
+        if inputs.regression is not None:
+            probabilities += self.regression_share * (inputs.regression - probabilities)
+        return probabilities * inputs.familiar[:, None]
 
     def files(self) -> dict[str, bytes]:
         tables = {field.name: getattr(self.features.tables, field.name) for field in fields(Tables)}
@@ -47,8 +50,9 @@ class Detector:
             for name, array in (tables | self.network._asdict()).items()
             if array is not None
         }
+        decision = {"regression_share": self.regression_share, "threshold": self.threshold}
         return {
-            SETTINGS_FILE: json_bytes({"layout": self.features.layout._asdict(), "threshold": self.threshold}),
+            SETTINGS_FILE: json_bytes({"layout": self.features.layout._asdict(), **decision}),
             VOCABULARY_FILE: json_bytes(self.features.vocabulary.as_json()),
             WEIGHTS_FILE: safetensors.numpy.save(arrays),
         }
@@ -60,7 +64,7 @@ class Detector:
             tables = Tables(*(arrays.get(field.name) for field in fields(Tables)))  # type: ignore[arg-type]
             features = Features(Vocabulary(**stored.json(VOCABULARY_FILE)), tables, Layout(**settings["layout"]))
             network = Network(*(arrays[name].astype(np.float64) for name in Network._fields))
-            detector = cls(features, network, float(settings["threshold"]))
+            detector = cls(features, network, float(settings["regression_share"]), float(settings["threshold"]))
             if detector.probabilities([["word"]]).shape[1] != len(stored.manifest.categories):
                 raise ValueError("the manifest lists another number of categories")
         except (AttributeError, LookupError, SafetensorError, TypeError, ValueError) as error:

@@ -8,7 +8,11 @@ from numpy.typing import NDArray
 
 from aspectra.probvec.bags import Bags, Floats
 from aspectra.probvec.regression import regression_probabilities
+from aspectra.probvec.tagger import neighbour_rows, target_evidence
 from aspectra.probvec.vocabulary import Encoded, Vocabulary
+
+# Brings probabilities to about the size of the summed vectors beside them.
+_EMPHASIS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,9 @@ class Tables:
     ngram_scores: Floats | None
     bigram_scores: Floats | None
     regression_bias: Floats | None
+    tagger_ngram_scores: Floats | None
+    tagger_neighbour_scores: Floats | None
+    tagger_bias: Floats | None
     pretrained: Floats | None
 
 
@@ -58,24 +65,31 @@ class Features:
         own = _side_by_side(len(own), own, tables.class_context)
         self._own_width = own.shape[1]
         self._context_width = 0 if tables.ngram_context is None else tables.ngram_context.shape[1]
-        self._ngram_rows = _side_by_side(len(vocabulary.ngrams), tables.ngram_context, tables.ngram_scores)
+        self._regression_width = 0 if tables.ngram_scores is None else tables.ngram_scores.shape[1]
+        self._ngram_rows = _side_by_side(
+            len(vocabulary.ngrams), tables.ngram_context, tables.ngram_scores, tables.tagger_ngram_scores
+        )
         self._word_rows = self._rows(list(vocabulary.words), own)
 
     def inputs(self, sentences: Encoded) -> Inputs:
+        tables = self.tables
         words, rows = self._rows_in_use(sentences)
         width = self._own_width + self._context_width
-        summed = words.sum(rows)
-        parts = [summed[:, :width]]
+        vectors, scores, tagger_scores, familiar = np.hsplit(rows, [width, width + self._regression_width, -1])
+        parts, regression = [words.sum(vectors)], None
         if self.layout.maxima:
-            parts += [words.max(rows[:, :width]), np.log1p(words.sizes)[:, None] / 3]
-        regression = None
-        if self.tables.regression_bias is not None and self.tables.bigram_scores is not None:
-            scores = summed[:, width:-1] + sentences.bigrams.sum(self.tables.bigram_scores)
-            regression = regression_probabilities(scores, self.tables.regression_bias)
-            parts.append(2 * regression)
-        if self.tables.pretrained is not None:
-            parts.append(sentences.vector_words.sum(self.tables.pretrained) / np.sqrt(words.sizes)[:, None])
-        return Inputs(np.hstack(parts), regression, (summed[:, -1] > 0) | (sentences.vector_words.sizes > 0))
+            parts += [words.max(vectors), np.log1p(words.sizes)[:, None] / 3]
+        if tables.bigram_scores is not None and tables.regression_bias is not None:
+            summed = words.sum(scores) + sentences.bigrams.sum(tables.bigram_scores)
+            regression = regression_probabilities(summed, tables.regression_bias)
+            parts.append(_EMPHASIS * regression)
+        if tables.tagger_neighbour_scores is not None and tables.tagger_bias is not None:
+            left, right = tables.tagger_neighbour_scores[neighbour_rows(sentences.words, len(tables.kl)).T]
+            evidence = target_evidence(tagger_scores[words.items] + left + right, tables.tagger_bias, words.sizes)
+            parts.append(_EMPHASIS * evidence)
+        if tables.pretrained is not None:
+            parts.append(sentences.vector_words.sum(tables.pretrained) / np.sqrt(words.sizes)[:, None])
+        return Inputs(np.hstack(parts), regression, (words.sum(familiar)[:, 0] + sentences.vector_words.sizes) > 0)
 
     def _rows_in_use(self, sentences: Encoded) -> tuple[Bags, Floats]:
         """The sentences' words, renumbered, and their rows. A new word has only what its n-grams give it."""

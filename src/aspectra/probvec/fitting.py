@@ -11,19 +11,22 @@ from aspectra.probvec import counts
 from aspectra.probvec.bags import Floats, GroupedBags
 from aspectra.probvec.class_context import train_class_context
 from aspectra.probvec.corpus import LabelledSentence, assign_folds, opinion_counts
-from aspectra.probvec.detector import Detector, class_probabilities
+from aspectra.probvec.detector import Detector
 from aspectra.probvec.features import Features, Layout, Tables
 from aspectra.probvec.network import train_network
 from aspectra.probvec.pretrained import WordVectors
 from aspectra.probvec.regression import train_regression
 from aspectra.probvec.samples import draw_samples
 from aspectra.probvec.settings import Settings
+from aspectra.probvec.tagger import train_tagger
 from aspectra.probvec.vocabulary import Forms, Vocabulary
 from aspectra.scoring import precision_recall_f1
 
 # With fewer sentences, a fold shares too few words with the others to be described or judged by them.
 _FEWEST_TO_FOLD = 50
 _HELD_OUT_ONE_IN = 5
+
+_Linear = tuple[Floats | None, Floats | None, Floats | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +62,15 @@ def fit(data: TrainingData) -> Iterator[Detector]:
         for fold in np.unique(folds):
             inputs[folds == fold] = counter.features(folds != fold).inputs(counter.encoded).network[folds == fold]
     for network in train_network(inputs, data.labels(), settings, network_rng):
-        yield Detector(features, network, settings.threshold)
+        yield Detector(features, network, settings.regression_share, settings.threshold)
 
 
 def classes_by_epoch(data: TrainingData, sentences: Sequence[Forms]) -> Iterator[NDArray[np.bool_]]:
     """Train on ``data``, and after each epoch yield the classes given to ``sentences``."""
     inputs = None
     for detector in fit(data):
-        inputs = inputs or detector.features.inputs(detector.features.vocabulary.encode(sentences))
-        yield class_probabilities(detector.network, inputs) > detector.threshold
+        inputs = inputs or detector.inputs(sentences)
+        yield detector.probabilities_from(inputs) > detector.threshold
 
 
 def held_out_f1(data: TrainingData) -> list[float]:
@@ -122,16 +125,16 @@ class _Counter:
             ngram_context = counts.probability_vectors(ngram_counts, smoothing)
             weights = counts.kl_weights(ngram_context, prior)[:, None] if settings.kl else 1
             ngram_context *= weights * ngram_counts.any(axis=1, keepdims=True)
-        ngram_scores, bigram_scores, bias = self._regression(chosen) if settings.regression else (None, None, None)
+        regression: _Linear = self._regression(chosen) if settings.regression else (None, None, None)
+        tagger: _Linear = self._tagger(part, chosen) if settings.tagger else (None, None, None)
         tables = Tables(
             sentence_context * seen,
             target_context,
             counts.kl_weights(sentence_context, prior),
             self._class_context(part, sentence_context) if settings.class_context else None,
             ngram_context,
-            ngram_scores,
-            bigram_scores,
-            bias,
+            *regression,
+            *tagger,
             part.vectors.vectors if part.vectors else None,
         )
         return Features(self.vocabulary, tables, Layout(settings.sentence_context, settings.kl, settings.maxima))
@@ -143,7 +146,7 @@ class _Counter:
         )
         return train_class_context(list(samples), rows, len(part.categories), part.settings, part.seed)
 
-    def _regression(self, chosen: NDArray[np.bool_]) -> tuple[Floats, Floats, Floats]:
+    def _regression(self, chosen: NDArray[np.bool_]) -> _Linear:
         return train_regression(
             self.encoded.words.select(chosen),
             self.spelling,
@@ -152,3 +155,7 @@ class _Counter:
             len(self.vocabulary.bigrams),
             self.data.labels()[chosen],
         )
+
+    def _tagger(self, part: TrainingData, chosen: NDArray[np.bool_]) -> _Linear:
+        words = self.encoded.words.select(chosen)
+        return train_tagger(part.sentences, words, self.spelling, len(self.vocabulary.ngrams), len(part.categories))

@@ -1,6 +1,6 @@
 """The classifier: chapter 5 of Falk (2017). Rectified linear units, dropout, and a tanh unit for each class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +27,27 @@ class Network(NamedTuple):
         return sigmoid(2 * (hidden @ self.output_weights + self.output_bias))
 
 
+def merged(networks: Sequence[Network]) -> Network:
+    """One wide network whose outputs, before the tanh, are the mean of the given networks'."""
+    hidden_weights, hidden_bias, output_weights, output_bias = zip(*networks, strict=True)
+    return Network(
+        np.hstack(hidden_weights),
+        np.hstack(hidden_bias),
+        np.vstack(output_weights) / len(networks),
+        np.mean(output_bias, axis=0),
+    )
+
+
 def train_network(
     inputs: Floats, labels: NDArray[np.bool_], settings: Settings, rng: np.random.Generator
 ) -> Iterator[Network]:
     """Yield the network as it is after each epoch."""
     inputs, targets = inputs.astype(np.float32), np.where(labels, 1, -1).astype(np.float32)
+    members = [_train_one(inputs, targets, settings, own) for own in rng.spawn(settings.networks)]
+    return map(merged, zip(*members, strict=True))
+
+
+def _train_one(inputs: Floats, targets: Floats, settings: Settings, rng: np.random.Generator) -> Iterator[Network]:
     adam = Adam(
         _glorot(inputs.shape[1], settings.hidden, rng),
         np.zeros(settings.hidden),
@@ -47,21 +63,22 @@ def train_network(
         for first in range(0, len(inputs), size):
             batch = order[first : first + size]
             dropout = kept[first : first + size] / np.float32(1 - settings.dropout)
-            backpropagate(network, gradients, inputs[batch], targets[batch], dropout, settings.squared_error)
+            backpropagate(network, gradients, inputs[batch], targets[batch], dropout, settings)
             adam.step(rate)
-        yield Network(*(weights.copy() for weights in network))
+        yield network
 
 
 def backpropagate(
-    network: Network, gradients: Network, inputs: Floats, targets: Floats, dropout: Floats, squared_error: bool
+    network: Network, gradients: Network, inputs: Floats, targets: Floats, dropout: Floats, settings: Settings
 ) -> None:
-    """Write into ``gradients`` those of the mean loss: half the squared error, or else cross-entropy."""
+    """Write into ``gradients`` those of the weighted mean loss: half the squared error, or else cross-entropy."""
     summed = inputs @ network.hidden_weights + network.hidden_bias
     gate = dropout * (summed > 0)
     hidden = summed * gate
     outputs = np.tanh(hidden @ network.output_weights + network.output_bias)
     error = (outputs - targets) / len(inputs)
-    if squared_error:
+    error[targets > 0] *= settings.positive_weight
+    if settings.squared_error:
         error *= 1 - outputs * outputs
     hidden_error = (error @ network.output_weights.T) * gate
     np.matmul(hidden.T, error, out=gradients.output_weights)

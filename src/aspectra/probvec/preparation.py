@@ -70,15 +70,16 @@ def _fitted_to_labels(settings: Settings, examples: Sequence[Example], options: 
         needs_terms = {
             "target_context": settings.target_context,
             "class_context": settings.class_context and settings.sampler in NEEDS_TERMS,
+            "tagger": settings.tagger,
         }
         if dropped := [name for name, needed in needs_terms.items() if needed]:
-            names = " and ".join(name.replace("_", "-") for name in dropped)
+            names = ", ".join(name.replace("_", "-") for name in dropped)
             logger.info("No opinion has both a term and a category, so training goes without %s.", names)
             settings = replace(settings, **dict.fromkeys(dropped, False))  # type: ignore[arg-type]
         if options.parses:
             raise AspectraError("Parses serve to find a term's neighbours, and the labels have none. Drop --parses.")
     sources = settings.sentence_context, settings.target_context, settings.class_context, settings.ngrams
-    if not (any(sources) or settings.regression or options.vectors):
+    if not (any(sources) or settings.regression or settings.tagger or options.vectors):
         raise AspectraError("No feature is left to train on. Switch one on, as in: --with sentence-context")
     return settings
 

@@ -5,7 +5,17 @@ from dataclasses import dataclass, fields, replace
 
 from aspectra.errors import AspectraError
 
-FEATURES = ("sentence-context", "target-context", "kl", "class-context", "ngrams", "bigrams", "regression", "maxima")
+FEATURES = (
+    "sentence-context",
+    "target-context",
+    "kl",
+    "class-context",
+    "ngrams",
+    "bigrams",
+    "regression",
+    "tagger",
+    "maxima",
+)
 SAMPLERS = ("neighbours", "probability", "hops", "window")
 
 
@@ -20,6 +30,7 @@ class Settings:
     ngrams: bool = True
     bigrams: bool = True
     regression: bool = True
+    tagger: bool = True
     maxima: bool = True
 
     # Imagined occurrences of each word for each class: the same for all classes, or spread like the labels.
@@ -35,13 +46,17 @@ class Settings:
     context_rate: float = 1e-3
 
     hidden: int = 128
+    networks: int = 3
     dropout: float = 0.1
     squared_error: bool = False
+    # How much more the loss minds a missed class than a false one.
+    positive_weight: float = 1.0
     batch: int = 32
     learning_rate: float = 3e-3
     falling_rate: bool = True
     epochs: int = 40
     choose_epoch: bool = False
+    regression_share: float = 1 / 3
     threshold: float = 0.25
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
@@ -62,7 +77,7 @@ def _expected_instead(name: str, value: object, kind: type) -> str | None:
         return None if value in SAMPLERS else f"one of: {', '.join(SAMPLERS)}"
     if kind is int:
         return None if type(value) is int and value >= 1 else "a whole number from 1 up"
-    if name in ("dropout", "threshold"):
+    if name in ("dropout", "regression_share", "threshold"):
         return None if isinstance(value, int | float) and 0 <= value < 1 else "a number from 0 to below 1"
     return None if isinstance(value, int | float) and 0 < value < float("inf") else "a number above 0"
 
@@ -90,6 +105,7 @@ PRESETS = {
         ngrams=False,
         bigrams=False,
         regression=False,
+        tagger=False,
         maxima=False,
         smoothing=1.0,
         smooth_to_prior=False,
@@ -98,10 +114,10 @@ PRESETS = {
         context_epochs=200,
         context_batch=10,
         context_rate=1e-4,
-        hidden=256,
+        networks=1,
         squared_error=True,
-        batch=10,
-        learning_rate=1e-3,
+        positive_weight=2.0,
+        learning_rate=4e-3,
         falling_rate=False,
         epochs=100,
         choose_epoch=True,
