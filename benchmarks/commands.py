@@ -30,7 +30,9 @@ class Run(NamedTuple):
 def run_aspectra(*arguments: object) -> Run:
     """Wall time, start-up included, and peak memory."""
     command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, "-m", "aspectra", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    # An installed package has its bytecode.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    done = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
     if done.returncode:
         raise SystemExit(done.stderr)
     return Run(*map(float, done.stdout.split()))

@@ -28,7 +28,8 @@ def main() -> None:
         peers.prepare(arguments.peers, arguments.data)
 
     files = sorted((arguments.data / "semeval" / "2014").glob("*.xml"))
-    sentences = list({e.text.lower(): e.text for file in files for e in read_labels(file)}.values())
+    examples = list({example.text.lower(): example for file in files for example in read_labels(file)}.values())
+    sentences = [example.text for example in examples]
     model = aspectra.load()
     windows, cores = encoder_loops.token_ids(model, sentences), model.threads
     print(
@@ -38,6 +39,7 @@ def main() -> None:
     seconds, cold_starts, megabytes = defaultdict(list), [], 0.0
     with tempfile.TemporaryDirectory() as scratch:
         reviews, output = write_reviews(sentences, Path(scratch, "in.jsonl")), Path(scratch, "out.jsonl")
+        run_aspectra("analyze", write_reviews(sentences[:9], Path(scratch, "few.jsonl")), "-o", output)  # warms caches
         for _ in range(arguments.rounds):
             run = run_aspectra("analyze", reviews, "-o", output)
             megabytes = max(megabytes, run.megabytes)
@@ -54,11 +56,12 @@ def main() -> None:
     notes = {COMMAND: f"{megabytes:.0f} MB", "limit: int8 products alone": f"{operations / 1e9:.0f} GOP/s"}
 
     if arguments.peers:
-        sample = sentences[:: len(sentences) // arguments.peer_sentences]
+        step = max(len(sentences) // arguments.peer_sentences, 1)
+        sample, gold = sentences[::step], sum(bool(o.term) for example in examples[::step] for o in example.opinions)
         for name in peers.PEERS:
             measured = peers.measure(name, sample, arguments.peers)
             rates[name] = len(sample) / measured["seconds"]
-            notes[name] = f"{measured['megabytes']:.0f} MB; {measured['terms']} terms in {len(sample)} sentences"
+            notes[name] = f"{measured['peak_mb']:.0f} MB; finds {measured['terms']} terms where the gold has {gold}"
 
     print("\n| System | Sentences a second | The command is this many times as fast | Notes |\n|---|---|---|---|")
     for name, rate in rates.items():

@@ -58,9 +58,7 @@ def main() -> None:
     start = open_checkpoint(ENCODER)
     general = {category.name: category.description for category in read_categories("general")}
     record = {"encoder": ENCODER, "seed": SEED, "learning_rate": LEARNING_RATE, "sentences": sizes}
-    manifest = replace(
-        describe(epochs[0], start), categories=tuple(general), training={**record, "category_set": "general"}
-    )
+    manifest = replace(describe(epochs[0], start), categories=tuple(general), training=record)
     schedule = Schedule(LEARNING_RATE, batch_tokens=1024, seed=SEED, descriptions=general)
     checkpoints = _saving(fit(start, epochs, manifest.categories, schedule), arguments.checkpoints)
     write_model(best_epoch(checkpoints, manifest, development["memd"] + development["dmaste"]), arguments.output)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectra.categories import read_categories
+from aspectra.categories import built_in_sets, read_categories
 from aspectra.errors import AspectraError
 from aspectra.method import EmbedsPhrases, Method
 from aspectra.records import Result, Review
@@ -37,9 +37,11 @@ class Model:
         self.stored = stored
         self.threads = threads or _usable_cores()
         self.method: Method = importlib.import_module(METHODS[stored.manifest.method]).load(stored)
-        # The bundled model was trained on its own set, which serves better than that set's descriptions.
-        if categories is not None and categories != stored.manifest.training.get("category_set"):
-            self.method = self._embedder("take other categories").with_categories(read_categories(categories))
+        if categories is not None:
+            wanted = read_categories(categories)
+            # A model that was trained on a built-in set knows it better than its descriptions could tell.
+            if categories not in built_in_sets() or {c.name for c in wanted} != set(stored.manifest.categories):
+                self.method = self._embedder("take other categories").with_categories(wanted)
 
     @property
     def manifest(self) -> Manifest:
@@ -67,7 +69,8 @@ class Model:
             while pending:
                 yield from pending.popleft().result()
         finally:
-            pool.shutdown(cancel_futures=True)
+            # No waiting: an abandoned generator may be collected on one of the pool's own threads.
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def embed(self, phrases: Sequence[str]) -> NDArray[np.float32]:
         """Return one unit vector for each short phrase; phrases of like meaning lie close together."""

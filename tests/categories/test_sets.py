@@ -1,5 +1,6 @@
 import pytest
 
+import aspectra
 from aspectra import AspectraError
 from aspectra.categories import Category, read_categories
 
@@ -23,6 +24,21 @@ def test_names_come_out_as_written(tmp_path, encoding):
 
 def test_the_bundled_model_uses_the_general_set(bundled):
     assert bundled.manifest.categories == tuple(category.name for category in read_categories("general"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "category"),
+    [
+        ("general", "The waiter was rude.", "service"),
+        ("restaurants", "The wine was lovely.", "drinks"),
+        ("hotels", "The pool was lovely.", "facilities"),
+        ("electronics", "The screen is lovely.", "display"),
+        ("apps", "The subscription is too expensive.", "price"),
+        ("retail", "Shipping was slow.", "delivery"),
+    ],
+)
+def test_built_in_sets(name, text, category):
+    assert [opinion.category for opinion in aspectra.load(categories=name).analyze(text).opinions] == [category]
 
 
 @pytest.mark.parametrize(

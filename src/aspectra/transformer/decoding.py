@@ -1,7 +1,7 @@
 """From the heads' scores for one window to opinions."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,16 +12,14 @@ from aspectra.categories import OTHER
 from aspectra.records import POLARITIES, Opinion, Polarity, Span
 from aspectra.storage import Manifest
 from aspectra.transformer.layout import (
-    BEGIN,
-    INSIDE,
     LINK_SIZE,
-    OUTSIDE,
     SENTENCE_TOKEN,
     Columns,
     Settings,
     Tokens,
     distance_slot,
 )
+from aspectra.transformer.tagging import tagged_expressions, tagged_terms
 from aspectra.transformer.windows import Window
 
 Array = NDArray[np.float32]
@@ -61,24 +59,6 @@ def mean_scores(scores: Array, tokens: Tokens) -> Array:
     return mean
 
 
-def tagged_runs(tags: Sequence[Sequence[float]], threshold: float) -> Iterator[tuple[range, float]]:
-    """Yield each run of tagged words, with its words' mean probability of being tagged.
-
-    >>> list(tagged_runs([(0.0, 1.0, 0.0), (0.5, 0.0, 0.5), (0.25, 0.75, 0.0), (1.0, 0.0, 0.0)], 0.4))
-    [(range(0, 2), 0.75), (range(2, 3), 0.75)]
-    """
-    first, total = None, 0.0
-    for index, word in enumerate([*tags, (1.0, 0.0, 0.0)]):
-        tagged = 1 - word[OUTSIDE] > threshold
-        if first is not None and (not tagged or word[BEGIN] > word[INSIDE]):
-            yield range(first, index), total / (index - first)
-            first = None
-        if tagged:
-            if first is None:
-                first, total = index, 0.0
-            total += 1 - word[OUTSIDE]
-
-
 @dataclass(frozen=True, slots=True)
 class Decoder:
     manifest: Manifest
@@ -90,21 +70,11 @@ class Decoder:
     slot_categories: Sequence[str | None]
 
     def opinions(self, text: str, sentence: Span, window: Window, tags: Array, scores: Array) -> list[Opinion]:
-        predicts = self.manifest.predicts
-        word_tags = tags.take(window.starts[:-1], axis=0).transpose(1, 0, 2).tolist()
-        terms, expressions = (
-            [
-                self._found(text, window, scores, words, probability)
-                for words, probability in tagged_runs(layer_tags, threshold)
-                if any(word.form[0].isalnum() for word in window.words[words.start : words.stop])
-            ]
-            if layer in predicts
-            else []
-            for layer, layer_tags, threshold in (
-                ("terms", word_tags[0], self.settings.term_threshold),
-                ("expressions", word_tags[1], self.settings.expression_threshold),
-            )
-        )
+        predicts, settings = self.manifest.predicts, self.settings
+        term_tags, expression_tags = tags.take(window.starts[:-1], axis=0).transpose(1, 0, 2).tolist()
+        term_runs = tagged_terms(term_tags, settings) if "terms" in predicts else ()
+        expression_runs = tagged_expressions(expression_tags, settings) if "expressions" in predicts else ()
+        terms, expressions = (list(_found(text, window, scores, runs)) for runs in (term_runs, expression_runs))
         unnamed = _Found(None, SENTENCE_TOKEN, scores[0], 1.0, owned=True)
         opinions = [
             self._opinion(sentence, term, expression, probability)
@@ -124,12 +94,6 @@ class Decoder:
         best = max(taught)
         return self.manifest.polarities[taught.index(best)], 1 / sum([math.exp(value - best) for value in taught])
 
-    @staticmethod
-    def _found(text: str, window: Window, scores: Array, words: range, probability: float) -> _Found:
-        span = Span.of(text, window.words[words.start].start, window.words[words.stop - 1].end)
-        tokens = window.tokens(words)
-        return _Found(span, tokens, mean_scores(scores, tokens), probability, words.start in window.owned)
-
     def _pairs(
         self, terms: list[_Found], expressions: list[_Found], unnamed: _Found
     ) -> Iterator[tuple[_Found, _Found | None, float]]:
@@ -137,6 +101,9 @@ class Decoder:
         targets = [*terms, unnamed] if "unnamed" in self.manifest.predicts else terms
         paired = set()
         for expression in expressions if targets else ():
+            # In "works great", "works" may be tagged as both. It is one opinion, not two.
+            if any(term.tokens[0] <= expression.tokens[0] and expression.tokens[1] <= term.tokens[1] for term in terms):
+                continue
             query = expression.scores[self.columns.query]
             links = [
                 float(query @ target.scores[self.columns.key]) / math.sqrt(LINK_SIZE)
@@ -185,6 +152,14 @@ class Decoder:
                 )
                 opinions.append(Opinion(None, None, category, polarity, round(probability * sureness, 3), sentence))
         return opinions
+
+
+def _found(text: str, window: Window, scores: Array, runs: Iterable[tuple[range, float]]) -> Iterator[_Found]:
+    for run, probability in runs:
+        words = window.words[run.start : run.stop]
+        if any(word.form[0].isalnum() for word in words):  # a bullet or an emoji alone is neither term nor expression
+            span, tokens = Span.of(text, words[0].start, words[-1].end), window.tokens(run)
+            yield _Found(span, tokens, mean_scores(scores, tokens), probability, run.start in window.owned)
 
 
 def _sigmoid(logit: float) -> float:

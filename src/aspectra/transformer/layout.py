@@ -26,10 +26,11 @@ class Settings:
     last_id: int
     unknown_id: int
     window: int = 128
-    term_threshold: float = 0.4
-    expression_threshold: float = 0.4
+    tag_threshold: float = 0.4
+    term_threshold: float = 0.5
+    expression_threshold: float = 0.6
     unnamed_threshold: float = 0.5
-    category_threshold: float = 0.2
+    category_threshold: float = 0.35
 
 
 class Columns(NamedTuple):
