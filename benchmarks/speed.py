@@ -3,14 +3,14 @@
 import argparse
 import tempfile
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import encoder_loops
-from commands import machine, run_aspectra, write_reviews
+from commands import distinct_sentences, machine, run_aspectra, write_reviews
 
 import aspectra
-from aspectra.formats import read_labels
 
 COMMAND = "aspectra, whole command"
 
@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--peers", type=Path, help="also time SetFit and PyABSA, installing them in this folder")
     parser.add_argument("--peer-sentences", type=int, default=600, help="the peers take minutes over all sentences")
+    parser.add_argument("--sentences", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if arguments.peers:
@@ -27,9 +28,8 @@ def main() -> None:
 
         peers.prepare(arguments.peers, arguments.data)
 
-    files = sorted((arguments.data / "semeval" / "2014").glob("*.xml"))
-    examples = list({example.text.lower(): example for file in files for example in read_labels(file)}.values())
-    sentences = [example.text for example in examples]
+    corpus = arguments.data / "unlabelled" / "restaurants.jsonl.gz"
+    sentences = list(islice(distinct_sentences([corpus]), arguments.sentences))
     model = aspectra.load()
     windows, cores = encoder_loops.token_ids(model, sentences), model.threads
     print(
@@ -56,12 +56,11 @@ def main() -> None:
     notes = {COMMAND: f"{megabytes:.0f} MB", "limit: int8 products alone": f"{operations / 1e9:.0f} GOP/s"}
 
     if arguments.peers:
-        step = max(len(sentences) // arguments.peer_sentences, 1)
-        sample, gold = sentences[::step], sum(bool(o.term) for example in examples[::step] for o in example.opinions)
+        sample = sentences[:: max(len(sentences) // arguments.peer_sentences, 1)]
         for name in peers.PEERS:
             measured = peers.measure(name, sample, arguments.peers)
             rates[name] = len(sample) / measured["seconds"]
-            notes[name] = f"{measured['peak_mb']:.0f} MB; finds {measured['terms']} terms where the gold has {gold}"
+            notes[name] = f"{measured['peak_mb']:.0f} MB; {measured['terms'] / len(sample):.2f} terms a sentence"
 
     print("\n| System | Sentences a second | The command is this many times as fast | Notes |\n|---|---|---|---|")
     for name, rate in rates.items():

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from aspectra.method import EmbedsPhrases, Method
 from aspectra.records import Result, Review
 from aspectra.storage import BUNDLED_MODEL, Manifest, StoredModel, read_model, write_model
 from aspectra.text import split
+from aspectra.text.language import other_language
 
 # Each module has ``load(stored: StoredModel) -> Method`` and is imported only when a model asks for it.
 METHODS = {
@@ -31,10 +33,18 @@ _BATCH_REVIEWS = 256
 class Model:
     """A loaded model. It may be shared between threads."""
 
-    def __init__(self, stored: StoredModel, *, categories: str | Path | None = None, threads: int | None = None):
+    def __init__(
+        self,
+        stored: StoredModel,
+        *,
+        categories: str | Path | None = None,
+        threads: int | None = None,
+        any_language: bool = False,
+    ):
         if threads is not None and threads < 1:
             raise AspectraError(f"The number of threads is {threads}. Use 1 or more.")
         self.stored = stored
+        self.any_language = any_language
         self.threads = threads or _usable_cores()
         self.method: Method = importlib.import_module(METHODS[stored.manifest.method]).load(stored)
         if categories is not None:
@@ -86,20 +96,32 @@ class Model:
         return self.method
 
     def _analyze_batch(self, reviews: Sequence[Review]) -> list[Result]:
-        found = self.method.extract([split(review.text) for review in reviews])
+        documents = [split(review.text) for review in reviews]
+        known = [self.any_language or not other_language(document, self.manifest.language) for document in documents]
+        found = iter(self.method.extract(list(compress(documents, known))))
         return [
-            Result(review.row, review.text, opinions, review.columns)
-            for review, opinions in zip(reviews, found, strict=True)
+            Result(review.row, review.text, next(found) if read else (), review.columns, None if read else "language")
+            for review, read in zip(reviews, known, strict=True)
         ]
 
 
-def load(path: str | Path | None = None, *, categories: str | Path | None = None, threads: int | None = None) -> Model:
-    """Load a model folder, or the bundled model. ``categories`` names a built-in set or a YAML file."""
+def load(
+    path: str | Path | None = None,
+    *,
+    categories: str | Path | None = None,
+    threads: int | None = None,
+    any_language: bool = False,
+) -> Model:
+    """Load a model folder, or the bundled model.
+
+    ``categories`` names a built-in set or a YAML file. Reviews that are clearly in another language than the
+    model's are skipped, unless ``any_language`` is set.
+    """
     folder = BUNDLED_MODEL if path is None else Path(path)
     stored = read_model(folder)
     if stored.manifest.method not in METHODS:
         raise AspectraError(f"{folder}: its method, {stored.manifest.method!r}, is unknown here. Upgrade aspectra.")
-    return Model(stored, categories=categories, threads=threads)
+    return Model(stored, categories=categories, threads=threads, any_language=any_language)
 
 
 def _usable_cores() -> int:

@@ -1,7 +1,8 @@
 """Pick a trainer and run it."""
 
 import importlib
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,16 @@ from aspectra.formats import read_labels
 from aspectra.method import Trainer, TrainingOptions
 from aspectra.pipeline import Model
 from aspectra.records import Example
+from aspectra.text import split
+from aspectra.text.language import other_language
 
 # For each method: the module with its ``train``, and the extra that installs what that module imports.
 TRAINERS = {
     "transformer": ("aspectra.transformer.trainer", "train"),
     "probvec": ("aspectra.probvec.trainer", "classic"),
 }
+
+_TEXTS_CHECKED = 200
 
 Labels = str | Path | Iterable[str | Path | Example]
 
@@ -32,7 +37,20 @@ def train(labels: Labels, method: str = "transformer", *, encoding: str | None =
         examples += [source] if isinstance(source, Example) else read_labels(Path(source), encoding)
     if not any(example.opinions for example in examples):
         raise AspectraError("The labels hold no opinion to learn from. Give some rows a term or a category.")
+    _check_language(examples, chosen.language)
     module, extra = TRAINERS[method]
     with needs_extra(extra, f"Training a {method} model"):
         trainer: Trainer = importlib.import_module(module).train
     return Model(trainer(examples, chosen))
+
+
+def _check_language(examples: Sequence[Example], language: str) -> None:
+    """A model with the wrong language on record would skip the very reviews that it was trained for."""
+    sample = examples[:: len(examples) // _TEXTS_CHECKED + 1]
+    others = Counter(filter(None, (other_language(split(example.text), language) for example in sample)))
+    if others.total() > len(sample) / 3:
+        found = others.most_common(1)[0][0]
+        raise AspectraError(
+            f"Many of the labelled texts are in the language {found!r}, not {language!r}. "
+            f"Pass --language {found}, or --language mul for a mix."
+        )

@@ -12,6 +12,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aspectra.cli import report as reporting
+from aspectra.cli.options import AnyLanguage, Categories, ModelFolder, Threads
 from aspectra.errors import AspectraError
 from aspectra.records import Result, Review
 
@@ -32,16 +33,15 @@ def analyze(
         Option("--output", "-o", metavar="OUT", help="Write .jsonl, .csv, .xlsx, .parquet or .xml."),
     ] = None,
     text: Annotated[str | None, Option(help="Analyse this one review instead of a file.")] = None,
-    model: Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the bundled model.")] = None,
-    categories: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="A built-in set of categories, or a YAML file of your own.")
-    ] = None,
+    model: ModelFolder = None,
+    categories: Categories = None,
     text_column: Annotated[
         list[str] | None, Option(metavar="NAME", help="The review column. Give it twice to join a title and a body.")
     ] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read, if several hold reviews.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if detected wrongly.")] = None,
-    threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+    threads: Threads = None,
+    any_language: AnyLanguage = False,
     resume: Annotated[bool, Option("--resume", help="Go on from where a run with this OUT stopped.")] = False,
     report: reporting.Page = None,
     by: reporting.By = None,
@@ -73,7 +73,9 @@ def analyze(
     columns = reviews.columns if isinstance(reviews, formats.Reviews) else ()
     options = ReportOptions(by, date_column, rating_column, date_order, product or (), keep_duplicates)
     gathered = reporting.gather(reviews, options, title or reporting.title_of(source), report, output)
-    analyze_reviews = pipeline.load(model, categories=categories, threads=threads).analyze_reviews
+    analyze_reviews = pipeline.load(
+        model, categories=categories, threads=threads, any_language=any_language
+    ).analyze_reviews
 
     in_terminal = sys.stdout.isatty()
     view = Summary() if text is None else Listing()
@@ -84,7 +86,13 @@ def analyze(
             from aspectra.resumable import fingerprint, open_run
 
             # Any option that changes what OUT holds belongs here.
-            asked = {"--text-column": text_column, "--sheet": sheet, "--encoding": encoding, "a report option": options}
+            asked = {
+                "--text-column": text_column,
+                "--sheet": sheet,
+                "--encoding": encoding,
+                "--any-language": any_language,
+                "a report option": options,
+            }
             run = stack.enter_context(open_run(output, fingerprint(source, reviews, model, categories, asked), resume))
         results = run.results(reviews, analyze_reviews) if run else analyze_reviews(reviews)
         if gathered:

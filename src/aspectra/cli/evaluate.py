@@ -6,15 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aspectra.cli.options import Categories, ModelFolder
 from aspectra.errors import AspectraError
 from aspectra.scoring import Scores
 
 
 def evaluate(
     gold: Annotated[Path, Argument(help="The right answers, in any labels format.")],
-    model: Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the bundled model.")] = None,
+    model: ModelFolder = None,
     predictions: Annotated[Path | None, Option(metavar="FILE", help="A results file to score instead.")] = None,
-    categories: Annotated[str | None, Option(metavar="NAME|FILE", help="The categories for the model to use.")] = None,
+    categories: Categories = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The gold's encoding, if detected wrongly.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:

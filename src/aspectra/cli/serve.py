@@ -1,19 +1,20 @@
 """`aspectra serve`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from aspectra.cli.options import AnyLanguage, Categories, ModelFolder, Threads
 from aspectra.errors import AspectraError, needs_extra
 
 
 def serve(
-    model: Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the bundled model.")] = None,
-    categories: Annotated[str | None, Option(metavar="NAME|FILE", help="A built-in set, or a YAML file.")] = None,
+    model: ModelFolder = None,
+    categories: Categories = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="The default serves this machine alone.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
-    threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+    threads: Threads = None,
+    any_language: AnyLanguage = False,
     max_bytes: Annotated[int, Option(min=1, metavar="N", help="The largest body; more gets 413.")] = 1_000_000,
     max_texts: Annotated[int, Option(min=1, metavar="N", help="The most texts in a request; more get 413.")] = 1000,
     queue: Annotated[int, Option(min=1, metavar="N", help="The most requests at a time; more get 503.")] = 32,
@@ -26,5 +27,8 @@ def serve(
 
     if not host:  # as from an unset shell variable; a socket would take it for every interface
         raise AspectraError("--host is empty. Leave it out, or name an address.")
-    app = create_app(load(model, categories=categories, threads=threads), Limits(max_bytes, max_texts, queue))
+    app = create_app(
+        load(model, categories=categories, threads=threads, any_language=any_language),
+        Limits(max_bytes, max_texts, queue),
+    )
     run(app, host, port)

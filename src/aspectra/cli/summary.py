@@ -14,6 +14,7 @@ from aspectra.records import Opinion, Polarity, Result, Span
 
 _HEADINGS: dict[Polarity, str] = {"positive": "Most praised", "negative": "Most criticised"}
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "blue", "conflict": "yellow"}
+_SKIPPED = "in a language that the model does not know (see --any-language)."
 _SHOWN = 8
 _QUOTE_CHARACTERS = 100
 _SHORTEST_GOOD_QUOTE = 30
@@ -57,14 +58,15 @@ class Summary:
     """The most praised and most criticised aspects: terms, or categories for a model that gives no terms."""
 
     def __init__(self) -> None:
-        self._reviews = self._silent = 0
+        self._reviews = self._silent = self._skipped = 0
         self._polarities: Counter[str | None] = Counter()
         self._terms = {polarity: _Tally() for polarity in _HEADINGS}
         self._categories = {polarity: _Tally() for polarity in _HEADINGS}
 
     def add(self, result: Result) -> None:
         self._reviews += 1
-        self._silent += not result.opinions
+        self._silent += not (result.opinions or result.skipped)
+        self._skipped += bool(result.skipped)
         self._polarities.update(opinion.polarity for opinion in result.opinions)
         for polarity in _HEADINGS:
             opinions = [opinion for opinion in result.opinions if opinion.polarity == polarity]
@@ -91,6 +93,8 @@ class Summary:
         details = f": {', '.join(shares)}." if shares else "."
         if self._silent and self._polarities:
             details += f" None in {_counted(self._silent, 'review')}."
+        if self._skipped:
+            details += f" Skipped {_counted(self._skipped, 'review')} {_SKIPPED}"
         return Text.assemble(line, details)
 
 
@@ -99,13 +103,15 @@ class Listing:
 
     def __init__(self) -> None:
         self._opinions: list[Opinion] = []
+        self._skipped = False
 
     def add(self, result: Result) -> None:
         self._opinions += result.opinions
+        self._skipped = bool(result.skipped)
 
     def __rich__(self) -> RenderableType:
         if not self._opinions:
-            return "No opinion found."
+            return f"Skipped: this is {_SKIPPED}" if self._skipped else "No opinion found."
         table = _table(
             *map(Column, ("Term", "Expression", "Category", "Polarity")), Column("Confidence", justify="right")
         )

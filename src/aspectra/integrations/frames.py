@@ -21,12 +21,13 @@ def analyze_frame(
     model: Model | str | Path | None = None,
     categories: str | Path | None = None,
     threads: int | None = None,
+    any_language: bool = False,
 ) -> Frame:
     """Return the results table for a pandas, Polars or Spark DataFrame, as the same kind of frame.
 
     ``column`` names the review column; the cells of a list of columns are joined by line breaks. A null is an empty
     review. The other columns follow the opinion's own and keep their types, and pandas keeps its index.
-    ``model`` is a folder or, except on Spark, a loaded model. ``categories`` and ``threads`` are those of ``load``.
+    ``model`` is a folder or, except on Spark, a loaded model. The other options are those of ``load``.
     """
     wanted = column if isinstance(column, list) else [column]
     if _is_frame_of("pyspark.sql", frame):
@@ -36,7 +37,7 @@ def analyze_frame(
             raise AspectraError("On Spark, each task uses its own cores. Drop `threads`, and set spark.task.cpus.")
         with needs_extra("spark", "Analysing a Spark DataFrame"):
             from aspectra.integrations.spark import analyze_spark
-        return cast(Frame, analyze_spark(cast(Any, frame), wanted, model, categories))
+        return cast(Frame, analyze_spark(cast(Any, frame), wanted, model, categories, any_language))
 
     if not (_is_frame_of("pandas", frame) or _is_frame_of("polars", frame)):
         remedy = "Call .collect() on it first" if hasattr(frame, "collect") else "For texts, use load().analyze_many"
@@ -44,9 +45,9 @@ def analyze_frame(
             f"analyze_frame takes a pandas, Polars or Spark DataFrame, not a {type(frame).__name__}. {remedy}."
         )
     if not isinstance(model, Model):
-        model = load(model, categories=categories, threads=threads)
-    elif categories is not None or threads is not None:
-        raise AspectraError("A loaded model has its categories and threads already. Pass them to aspectra.load.")
+        model = load(model, categories=categories, threads=threads, any_language=any_language)
+    elif categories is not None or threads is not None or any_language:
+        raise AspectraError("A loaded model has its options already. Pass them to aspectra.load.")
     analyze = _analyze_pandas if _is_frame_of("pandas", frame) else _analyze_polars
     return cast(Frame, analyze(frame, wanted, model))
 

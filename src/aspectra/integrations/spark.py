@@ -3,7 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -29,6 +29,7 @@ class Shipment:
     digest: str
     categories: str | bytes | None
     stored: StoredModel = field(compare=False)
+    any_language: bool = False
 
     @classmethod
     def of(cls, folder: str | Path | None, categories: str | Path | None) -> "Shipment":
@@ -43,7 +44,11 @@ class Shipment:
 
 
 def analyze_spark(
-    frame: DataFrame, wanted: Sequence[Hashable], folder: str | Path | None, categories: str | Path | None
+    frame: DataFrame,
+    wanted: Sequence[Hashable],
+    folder: str | Path | None,
+    categories: str | Path | None,
+    any_language: bool,
 ) -> DataFrame:
     """Lazy, with no shuffle. ``row`` is unique and rising, but jumps from one partition to the next."""
     texts, others = split_columns(frame.columns, wanted)
@@ -54,7 +59,8 @@ def analyze_spark(
     numbered = frame.toDF(*(f"_{position}" for position in range(len(frame.columns))))
     inputs = numbered.select(functions.monotonically_increasing_id() + 1, *(f"_{place}" for place in texts + others))
     schema = StructType([*from_arrow_schema(SCHEMA), *(numbered.schema[position] for position in others)])
-    opinions = inputs.mapInArrow(partial(_analyze_partition, Shipment.of(folder, categories), len(texts)), schema)
+    shipment = replace(Shipment.of(folder, categories), any_language=any_language)
+    opinions = inputs.mapInArrow(partial(_analyze_partition, shipment, len(texts)), schema)
     return opinions.toDF(*map(str, result_names([frame.columns[position] for position in others])))
 
 
@@ -74,9 +80,10 @@ def _analyze_partition(shipment: Shipment, texts: int, batches: Iterable[pa.Reco
 @lru_cache(maxsize=2)
 def load_in_worker(shipment: Shipment, threads: int) -> Model:
     """Spark keeps a Python worker from task to task, and with it this cache."""
+    model = partial(Model, shipment.stored, threads=threads, any_language=shipment.any_language)
     if not isinstance(shipment.categories, bytes):
-        return Model(shipment.stored, categories=shipment.categories, threads=threads)
+        return model(categories=shipment.categories)
     with tempfile.TemporaryDirectory(prefix="aspectra-") as folder:
         path = Path(folder, "categories.yaml")
         path.write_bytes(shipment.categories)
-        return Model(shipment.stored, categories=path, threads=threads)
+        return model(categories=path)

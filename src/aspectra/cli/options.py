@@ -1,0 +1,15 @@
+"""The options that choose and set up a model, shared by the commands that load one."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+ModelFolder = Annotated[Path | None, Option(metavar="DIR", help="A model folder. Default: the bundled model.")]
+Categories = Annotated[
+    str | None, Option(metavar="NAME|FILE", help="A built-in set of categories, or a YAML file of your own.")
+]
+Threads = Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")]
+AnyLanguage = Annotated[
+    bool, Option("--any-language", help="Also analyse reviews that are clearly not in the model's language.")
+]

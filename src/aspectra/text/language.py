@@ -1,0 +1,60 @@
+"""Telling when a review is clearly in another language than the model's."""
+
+import threading
+from functools import cache
+from typing import TYPE_CHECKING
+
+from aspectra.text.sentences import Document
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+_FEWEST_WORDS = 5
+_WORDS_READ = 300
+# Close languages, such as Spanish and Galician, share their chance, so it counts more that ours is ruled out.
+_LIKELY = 0.5
+_RULED_OUT = 0.005
+# The identifier takes most of a second to load. Text with a few of these words is English enough to do without it.
+# Words that are also common in other languages ("in", "was", "is", "no", "a", "service") are left out.
+_ENGLISH_SHARE = 0.12
+_ENGLISH = frozenset(
+    """
+    about after again all always amazing and any are at awesome awful bad be beautiful because been best better
+    bought but buy by came can cheap clean could delicious did does dont easy even ever every everything
+    excellent fantastic first food for fresh friendly from get good got great had happy has have horrible how if it
+    its just like little love loved loves more most much my never new nice not nothing now of only other our out
+    overall place poor pretty price prices product quality really recommend should some staff still tasty than thank
+    thanks that the their them then there these they this too try up use very wait well were what when which with
+    wonderful work works worst worth would you your
+    """.split()  # noqa: SIM905
+)
+_loading = threading.Lock()
+
+
+def other_language(document: Document, language: str) -> str | None:
+    """Return the code of the document's language if it is clearly not ``language``.
+
+    Short and doubtful texts pass, and so does all text when the identifier does not know ``language``.
+    """
+    language = language.lower().replace("_", "-").partition("-")[0]
+    words: list[str] = []
+    for sentence in document.sentences:
+        words += [word.form.lower() for word in sentence.words if word.form[0].isalpha()]
+        if len(words) >= _WORDS_READ:
+            break
+    if len(words) < _FEWEST_WORDS:
+        return None
+    if language == "en" and sum(map(_ENGLISH.__contains__, words)) >= _ENGLISH_SHARE * len(words):
+        return None
+    with _loading:
+        identifier = _identifier()
+    chances: dict[str, float] = dict(identifier.rank(" ".join(words[:_WORDS_READ])))
+    likeliest = next(iter(chances))
+    return likeliest if chances[likeliest] >= _LIKELY and chances.get(language, 1.0) < _RULED_OUT else None
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+import aspectra
+from aspectra import AspectraError, Example, Opinion
+from aspectra.text import split
+from aspectra.text.language import other_language
+
+SPANISH = "La comida estaba muy buena, pero el camarero fue bastante antipático con nosotros."
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (SPANISH, "es"),
+        ("Das Essen war lecker, aber der Kellner war leider sehr unfreundlich.", "de"),
+        ("Het eten was lekker, maar de bediening was erg onvriendelijk.", "nl"),
+        ("Еда была вкусной, но официант нам нагрубил.", "ru"),
+        ("这家餐厅的菜很好吃，但是服务员的态度很差。", "zh"),
+    ],
+)
+def test_other_languages_are_named(text, language):
+    assert other_language(split(text), "en") == language
+    assert other_language(split(text), f"{language.upper()}-XX") is None
+    assert other_language(split(text), "mul") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Muy bueno",
+        "👍👍👍👍👍👍",
+        "freindly staf, realy dirtty bathrom, awfull",
+        "Pad thai, pho, banh mi: all superb",
+    ],
+)
+def test_short_or_misspelt_english_passes(text):
+    assert other_language(split(text), "en") is None
+
+
+def test_a_skipped_review_keeps_its_place(bundled):
+    results = bundled.analyze_many(["Great soup.", SPANISH, "Awful tea."])
+    assert [(r.skipped, [o.term.text for o in r.opinions]) for r in results] == [
+        (None, ["soup"]),
+        ("language", []),
+        (None, ["tea"]),
+    ]
+
+
+def test_an_option_turns_skipping_off(command):
+    assert json.loads(command("analyze", "--text", SPANISH)[1])["skipped"] == "language"
+    assert "skipped" not in json.loads(command("analyze", "--text", SPANISH, "--any-language")[1])
+
+
+def test_labels_in_another_language_must_say_so():
+    labels = [Example(SPANISH, (Opinion(category="comida"),), frozenset({"categories", "unnamed"}))] * 20
+    with pytest.raises(AspectraError, match="Pass --language es"):
+        aspectra.train(labels)
