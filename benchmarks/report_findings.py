@@ -3,13 +3,18 @@
 import argparse
 from collections import Counter
 
+import numpy as np
 from report_data import RATING_EFFECT, synthetic_results
 
-from aspectra.report.summary import summarize
+from aspectra.report.options import ReportOptions
+from aspectra.report.summary import Report
 
 
 def outcomes(reviews: int, seed: int, planted: bool) -> dict[str, bool]:
-    tables = summarize(synthetic_results(reviews, seed, planted)).tables
+    report = Report(ReportOptions(), embed=lambda terms: np.eye(len(terms)))  # the terms need no merging
+    for result in synthetic_results(reviews, seed, planted):
+        report.add(result)
+    tables = report.tables
     claims = {
         "rating": [row[:2] for row in tables["ratings"].rows if row[-1]],
         "trend": [row[:2] for row in tables["changes"].rows],

@@ -53,6 +53,6 @@ def test_a_wrong_call_is_refused(command, tmp_path, arguments, message):
 
 @pytest.mark.parametrize("text", ["No", "a: b # c", "*x &y !z", "[café]", "x\nInjected: y\x85More: z\u2028End: \x07"])
 def test_text_from_reviews_stays_text(tmp_path, text):
-    written = category_file(Discovery(1, [Proposal(text, [text], [text], 1, text)], [], [text]))
+    written = category_file(Discovery(1, [Proposal(text, [text], [text], 1, text)], [], {text: 1}))
     (tmp_path / "out.yaml").write_text(written, encoding="utf-8")
     assert read_categories("out.yaml")[1:] == (Category(text, text, (text,)),)

@@ -127,7 +127,7 @@ def test_search_and_filters_narrow_the_reviews(visit, planted, results_file):
 
 def test_the_first_screen_answers_the_question(visit, planted):
     page = visit(planted)
-    assert "complain most about delivery" in page.inner_text("h1")
+    assert "Most criticised: delivery" in page.inner_text("h1")
     assert "battery" in page.text_content("#fix-first")
     assert "delivery rose from" in page.inner_text(".highlights")
     for side in ("#complaints", "#strengths"):
@@ -189,12 +189,12 @@ def test_a_long_review_opens_at_its_opinion(visit, results, report):
         (lambda r: replace(r, text=" ", opinions=()), "There are no reviews"),
         (lambda r: replace(r, opinions=()), "No opinions were found"),
         (lambda r: replace(r, opinions=[replace(o, polarity=None) for o in r.opinions]), "no positive or negative"),
-        (lambda r: replace(r, opinions=[replace(o, category=None) for o in r.opinions]), "Customers praise"),
+        (lambda r: replace(r, opinions=[replace(o, category=None) for o in r.opinions]), "most praised"),
         (lambda r: replace(r, opinions=[replace(o, term=None, expression=None) for o in r.opinions]), "praise"),
     ],
     ids=["no text", "no opinions", "no polarity", "no categories", "no terms"],
 )
 def test_results_that_lack_something_give_a_page_that_works(visit, report, change, message):
     page = visit(report(map(change, synthetic_results(60))))
-    assert message in page.inner_text("h1")
+    assert message.lower() in page.inner_text("h1").lower()
     assert page.evaluate(MISMATCHES, "") == []

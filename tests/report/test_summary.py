@@ -1,5 +1,6 @@
 """The report from Python, and a result in a notebook."""
 
+import random
 import sys
 
 import pytest
@@ -46,3 +47,24 @@ def test_a_notebook_shows_marks_and_keeps_text_as_text(results):
     shown = result._repr_html_()
     assert 'bold">soup</mark>' in shown and 'underline">&lt;b&gt;cold</mark>' in shown
     assert not any(tag in shown.encode().decode() for tag in ("<script>", "<b>", "<i>"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mix_of_odd_results_gives_a_page_and_tables(results, report, seed):
+    chance = random.Random(seed)
+
+    def some_of(*choices):
+        kept = chance.sample(choices, chance.randint(1, len(choices)))
+        return lambda: chance.choice(kept)
+
+    term, sign = some_of("", "!!", "the", "lid", "of of", "😀", "work", "thing", "price of it"), some_of(*"+-=?")
+    expression, category = some_of("", "bad", " "), some_of("", "overall", "other", "#", "price", "lid")
+    texts = [
+        f"{n} " + " ".join(f"[{term()}|{sign()}{expression()}|{category()}]" for _ in range(chance.randint(0, 3)))
+        for n in range(chance.choice([1, 30, 150]))
+    ]
+    cells = {"date": some_of("", "2024-01-01", "2024-03-09", "1985-06-01"), "rating": some_of("", "1", "5")}
+    cells["product"] = some_of("", "lid", "?", "Big Mug")
+    built = report(results(texts, **{name: [cell() for _ in texts] for name, cell in cells.items()}))
+    assert "<h1>" in built.html()
+    assert all(cell == cell for table in built.tables.values() for row in table.rows for cell in row)  # no NaN

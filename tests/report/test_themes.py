@@ -1,5 +1,7 @@
 """Which terms make one theme, and what a theme shows."""
 
+from dataclasses import replace
+
 from aspectra.report.themes import VERDICT_NAME
 
 
@@ -30,7 +32,7 @@ def test_names_for_the_whole_are_the_overall_verdict(results, report, rows):
 
 
 def test_without_an_overall_category_other_signs_name_the_product(results, report, rows):
-    texts = ["this [kettle|+good|Build]"] * 3 + ["[Acme|+good|Build]", "[Zorb|+good|Build]", "[lid|-bad|Build]"]
+    texts = ["this [kettle|+good|Build]"] * 3 + ["[steamer|+good|Build]", "[Zorb|+good|Build]", "[lid|-bad|Build]"]
     built = report(results(texts, product_name=["Acme Steamer (lid included)"] * 6), products=["zorb"])
     assert themes(rows, built) == {VERDICT_NAME: 5, "lid": 1}
 
@@ -38,6 +40,30 @@ def test_without_an_overall_category_other_signs_name_the_product(results, repor
 def test_an_unnamed_opinion_joins_its_categorys_theme(results, report, rows):
     texts = ["[prices|-high|price]", "[|-overpriced|price]", "[|-too dear|price]", "[|+easy to use|usability]"]
     assert themes(rows, report(results(texts))) == {"price": 3, "usability": 1}
+
+
+def test_what_is_left_of_a_category_is_called_general(results, report, rows):
+    texts = ["[works|+great|performance]", "[|-keeps crashing|performance]", "[wifi|-slow|performance]"]
+    assert themes(rows, report(results(texts))) == {"general performance": 2, "wifi": 1}
+
+
+def test_an_attribute_joins_its_owner_whatever_its_category(results, report, rows):
+    texts = ["[sound|+good|performance]"] * 9 + ["[sound quality|+good|quality]"] * 8 + ["[quality|+good|quality]"] * 9
+    assert themes(rows, report(results(texts))) == {"sound": 17, "quality": 9}
+
+
+def test_a_proper_noun_that_is_often_judged_as_a_whole_is_a_name(results, report, rows):
+    uses = [("overall", 4), ("performance", 6)]
+    texts = [f"Hm [{term}|+good|{kind}]" for term in ("Zorb", "app") for kind, count in uses for _ in range(count)]
+    inside = [replace(r, opinions=[replace(r.opinions[0], sentence=None)]) for r in results(texts)]
+    assert themes(rows, report(inside)) == {VERDICT_NAME: 10, "app": 10}
+
+
+def test_boilerplate_is_pointed_out(results, report):
+    texts = [f"{n} [media|-could not be loaded|a] [lid|-leaks on day number {n}|b]" for n in range(12)]
+    built = report(results(texts))
+    assert list(built.findings.repeated.values()) == ["media could not be loaded"]
+    assert "mostly one repeated sentence" in built.html()
 
 
 def test_a_model_without_terms_gives_its_categories(results, report, rows):

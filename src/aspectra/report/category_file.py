@@ -31,7 +31,8 @@ def category_file(discovery: Discovery) -> str:
             remark = _comment(f'{counted(proposal.reviews, "review")}, such as: "{proposal.quote}"')
             blocks.append(remark + _entry(proposal.name, ", ".join(proposal.parts), proposal.examples))
     if discovery.leftovers:
-        blocks.append(_comment(f"Also mentioned, but near none of these: {', '.join(discovery.leftovers)}"))
+        leftovers = ", ".join(f"{name} ({reviews:,})" for name, reviews in discovery.leftovers.items())
+        blocks.append(_comment(f"Also mentioned, but near none of these: {leftovers}"))
     return encodable("\n".join(blocks))
 
 

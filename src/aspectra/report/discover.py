@@ -1,6 +1,6 @@
 """Proposing categories: a file's themes, clustered by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ _PARTS = 8
 _EXAMPLES = 5
 # A theme with under this share of the leading theme's reviews is too slight to shape a category.
 _LEAST_SHARE = 0.015
-_BELONGS = 0.45
+_BELONGS = 0.5  # the least cosine with its cluster's leading theme
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +34,12 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Discovery:
-    """``leftovers`` are the themes that lie near no category."""
+    """``leftovers`` are the themes that lie near no category, with their numbers of reviews."""
 
     reviews: int
     proposals: Sequence[Proposal]
     whole_product: Sequence[str]
-    leftovers: Sequence[str]
+    leftovers: Mapping[str, int]
 
 
 def discover_categories(index: Index, embed: Embed, most: int) -> Discovery:
@@ -52,7 +52,7 @@ def discover_categories(index: Index, embed: Embed, most: int) -> Discovery:
     themes = sorted((theme for theme in sizes if sizes[theme] >= least), key=lambda theme: -sizes[theme])
     if not themes:
         raise AspectraError("The reviews name no aspects to make categories from. Check the review column.")
-    names = [index.themes[theme].name for theme in themes]
+    names = [index.themes[theme].subject for theme in themes]
     vectors = embed(names)
     known = np.flatnonzero(vectors.any(axis=1))
     proposals, placed = [], set()
@@ -65,7 +65,7 @@ def discover_categories(index: Index, embed: Embed, most: int) -> Discovery:
         index.size,
         sorted(proposals, key=lambda proposal: -proposal.reviews),
         index.themes[VERDICT].terms[:_EXAMPLES],
-        [name for place, name in enumerate(names) if place not in placed],
+        {name: sizes[themes[place]] for place, name in enumerate(names) if place not in placed},
     )
 
 
@@ -104,7 +104,7 @@ def word_vector_embedder(path: Path) -> Embed:
 
 
 def _proposal(index: Index, themes: Sequence[int]) -> Proposal:
-    parts = [index.themes[theme].name for theme in themes]
+    parts = [index.themes[theme].subject for theme in themes]
     terms = dict.fromkeys(term for theme in themes for term in index.themes[theme].terms[:4] if term not in parts)
     reviews = np.unique(np.concatenate([index.reviews(Selection(theme)) for theme in themes]))
     (quote,) = telling_quotes(index, [Selection(themes[0])]).values()

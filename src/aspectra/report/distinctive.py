@@ -1,29 +1,27 @@
 """The words that set each theme's sentences apart, by Falk's KL weight."""
 
-import re
 from collections import Counter, defaultdict
 
 import numpy as np
 
 from aspectra.probvec.counts import kl_weights, probability_vectors
 from aspectra.report.index import Index
-from aspectra.report.terms import words_in
+from aspectra.report.terms import content_words, words_in
 from aspectra.report.themes import VERDICT
 
 _MOST_SENTENCES = 40_000
 _MOST_WORDS = 20_000
 _LONGEST_SENTENCE = 400
-_LEAST_REVIEWS = 3
+_LEAST_SENTENCES = 4
 _LEAST_LIFT = 3
 _SHOWN = 5
 _SMOOTHING = 12
-_WORD = re.compile(r"(?<![\w&'’])[^\W\d_]{3,}(?![\w'’])")
 
 
 def distinctive_words(index: Index) -> dict[int, list[str]]:
     """Falk (2017), section 4.1.3, with themes as the classes: each theme gets the heaviest words that lean its way."""
     uses = _word_uses(index)
-    terms = {word for theme in index.themes for term in (theme.name, *theme.terms) for word in words_in(term)}
+    terms = {word for theme in index.themes for term in (theme.subject, *theme.terms) for word in words_in(term)}
     common = Counter({word: themes.total() for word, themes in uses.items()}).most_common(_MOST_WORDS)
     counts = np.zeros((len(common), len(index.themes)), np.float32)
     for row, (word, _) in zip(counts, common, strict=True):
@@ -35,7 +33,7 @@ def distinctive_words(index: Index) -> dict[int, list[str]]:
     for place in np.argsort(-kl_weights(given_word, prior), kind="stable").tolist():
         word, total = common[place]
         theme = int((given_word[place] - prior).argmax())
-        typical = counts[place, theme] >= max(_LEAST_REVIEWS, min(_LEAST_LIFT * prior[theme], 0.9) * total, total / 4)
+        typical = counts[place, theme] >= max(_LEAST_SENTENCES, min(_LEAST_LIFT * prior[theme], 0.9) * total, total / 4)
         if typical and theme != VERDICT and word not in terms and len(found[theme]) < _SHOWN:
             found[theme].append(word)
     return found
@@ -55,6 +53,6 @@ def _word_uses(index: Index) -> dict[str, Counter[int]]:
             sentences[theme, text[start:end].lower()] = None
     uses: dict[str, Counter[int]] = defaultdict(Counter)
     for theme, sentence in sentences:
-        for word in dict.fromkeys(_WORD.findall(sentence)):
+        for word in content_words(sentence):
             uses[word][theme] += 1
     return uses

@@ -1,9 +1,9 @@
 """Everything that the page and the tables show, worked out once."""
 
 from aspectra.report.corpus import NEGATIVE, POSITIVE
-from aspectra.report.index import Index
+from aspectra.report.index import Index, Selection
 from aspectra.report.notes import counting_notes
-from aspectra.report.quotes import telling_quotes
+from aspectra.report.quotes import repeated_sentence, telling_quotes
 from aspectra.report.ranking import rank_categories, rank_themes
 from aspectra.report.regression import find_associations
 from aspectra.report.segments import compare_segments
@@ -18,6 +18,11 @@ class Findings:
         self.complaints, self.strengths = index.leading(NEGATIVE, _LEADING), index.leading(POSITIVE, _LEADING)
         self.quotes = telling_quotes(index, [count.selection for count in (*self.complaints, *self.strengths)])
         self.themes, self.categories = rank_themes(index), rank_categories(index)
+        self.repeated = {
+            theme: sentence
+            for theme in range(1, len(index.themes))
+            if (sentence := repeated_sentence(index, Selection(theme)))
+        }
         self.associations = find_associations(index)
         self.trends = find_trends(index)
         self.segments = compare_segments(index)

@@ -111,7 +111,8 @@ class Index:
 
     def leading(self, polarity: int, most: int, least: int = 1) -> list[Count]:
         """The themes that most reviews praise, or complain about, without the overall verdict."""
-        counts = [self.count(Selection(theme, polarity=polarity)) for theme in range(1, len(self.themes))]
+        themes = sorted(range(1, len(self.themes)), key=lambda theme: self.themes[theme].general)  # these lose ties
+        counts = [self.count(Selection(theme, polarity=polarity)) for theme in themes]
         return sorted((count for count in counts if count.reviews >= least), key=lambda count: -count.reviews)[:most]
 
     def worth_testing(self) -> list[Selection]:

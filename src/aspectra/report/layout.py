@@ -41,19 +41,25 @@ def theme_groups(findings: Findings) -> list[Group]:
         for topic in findings.categories
         for number in [topic.mentions.selection.category]
     ]
-    return [*groups, Group(None, themes_in(0))] if themes_in(0) else groups
+    return [Group(None, themes_in(0)), *groups] if themes_in(0) else groups
 
 
-def first_to_fix(findings: Findings) -> Association | None:
-    """The complaint that goes with the most lost rating, counting both how common and how grave it is."""
-    harmful = (a for a in findings.associations if a.clear and a.difference < 0)
-    return next((a for a in harmful if a.count.selection.polarity == NEGATIVE), None)
+def headline(findings: Findings, leading: Sequence[Count]) -> list[int]:
+    """The leading theme, and the next if it names something. Neither may rest on few reviews."""
+    themes = [count.selection.theme or VERDICT for count in leading[:2] if not count.few]
+    return [theme for theme in themes if theme == themes[0] or not findings.index.themes[theme].general]
+
+
+def to_fix(findings: Findings) -> list[Association]:
+    """The complaints that clearly go with lower ratings, ranked by how common and how grave they are together."""
+    return [a for a in findings.associations if a.clear and a.difference < 0 and a.count.selection.polarity == NEGATIVE]
 
 
 def changed(findings: Findings) -> list[Series]:
-    """The trends that are findings: themes before totals, and the largest change first."""
+    """The trends that are findings: complaints before praise, themes before totals, the largest first."""
     sizes = [(series, abs(series.change.size)) for series in findings.trends if series.change]
-    return [series for series, _ in sorted(sizes, key=lambda pair: (pair[0].selection.theme is None, -pair[1]))]
+    sizes.sort(key=lambda pair: (pair[0].selection.polarity != NEGATIVE, pair[0].selection.theme is None, -pair[1]))
+    return [series for series, _ in sizes]
 
 
 def charted(findings: Findings) -> list[Series]:
@@ -76,9 +82,10 @@ def chart_top(series: Series) -> float:
 
 
 def rating_axis(associations: Sequence[Association]) -> tuple[float, float]:
-    """Room for zero, every estimate, and the intervals of the findings."""
-    ends = [0.0, *(end for a in associations for end in ((a.low, a.high) if a.clear else (a.difference,)))]
-    margin = 0.12 * float(np.ptp(ends)) or 1.0
+    """Room for zero and every interval, unless one is so wide that it would squeeze all the rest."""
+    reach = 3 * max((abs(association.difference) for association in associations), default=0)
+    ends = [0.0, *(min(max(end, -reach), reach) for a in associations for end in (a.low, a.high))]
+    margin = 0.04 * float(np.ptp(ends)) or 1.0
     return min(ends) - margin, max(ends) + margin
 
 

@@ -1,5 +1,7 @@
 """Choosing the sentence that shows a complaint or a strength best."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,10 +11,16 @@ from numpy.typing import NDArray
 from aspectra.highlight import Piece, cut
 from aspectra.report.corpus import NEGATIVE
 from aspectra.report.index import Index, Selection
+from aspectra.report.stats import FEW
+from aspectra.report.terms import content_words
 
 _IDEAL_LENGTH = 70
 _LONGEST = 150
-_FINALISTS = 40
+_FINALISTS = 100
+_SAMPLE = 40
+_BOILERPLATE_WORDS = 5
+_UNTIDY = re.compile(r"&#|&amp|<|[a-z][.,:]-?[A-Za-z]")  # left-over HTML, or sentences run together
+_HEDGE = re.compile(r"\b(?:but|though|although|however)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,34 +39,61 @@ def telling_quotes(index: Index, selections: Sequence[Selection]) -> dict[Select
     for selection in selections:
         candidates = index.matching(selection)
         merit = _merit(index, candidates, selection)
-        finalists = np.argsort(-merit, kind="stable")[:_FINALISTS]
+        best = np.argsort(-merit, kind="stable")[:_FINALISTS]
+        finalists = [_quote(index, opinion) for opinion in candidates[best]]
         taken = {quote.text for quote in quotes.values()}
-        judged = [
-            (_quote(index, candidates[place]), merit[place] - _distraction(index, candidates[place]))
-            for place in finalists
+        faults = [
+            _distraction(index, opinion) + _blemishes(quote.text, taken)
+            for opinion, quote in zip(candidates[best], finalists, strict=True)
         ]
-        quotes[selection] = max(judged, key=lambda pair: pair[1] - _blemishes(pair[0].text, taken))[0]
+        quotes[selection] = finalists[(merit[best] + 0.4 * _typicality(finalists) - faults).argmax()]
     return quotes
 
 
+def repeated_sentence(index: Index, selection: Selection) -> str | None:
+    """The sentence behind most of a common theme, if there is one: a site's boilerplate, perhaps, and no opinion."""
+    candidates = index.matching(selection)
+    if len(candidates) < FEW:
+        return None
+    sample = candidates[:: len(candidates) // _SAMPLE + 1]
+    ((sentence, uses),) = Counter(_quote(index, opinion).text for opinion in sample).most_common(1)
+    return sentence if 2 * uses > len(sample) and len(sentence.split()) >= _BOILERPLATE_WORDS else None
+
+
 def _merit(index: Index, candidates: NDArray[np.intp], selection: Selection) -> NDArray[np.float64]:
-    """Sure, of readable length, on a usual term, and from a review whose rating agrees."""
+    """Sure, of readable length, in usual words, and from a review whose rating agrees."""
     opinions = index.opinions[candidates]
     length = np.maximum(opinions["sentence_end"] - opinions["sentence_start"], 1)
-    _, term, uses = np.unique(opinions["term"], return_inverse=True, return_counts=True)
     merit: NDArray[np.float64] = (
         opinions["confidence_percent"] / 100
         - 0.3 * np.abs(np.log(length / _IDEAL_LENGTH))
         - 0.5 * (length > _LONGEST)
-        + 0.2 * (opinions["expression"] > 0)
-        + 0.2 * np.sqrt(uses[term] / uses.max())
+        + 0.2 * _commonness(opinions["expression"])
+        + 0.2 * _commonness(opinions["term"])
     )
     if index.facets.ratings and selection.polarity is not None:
         ratings = index.facets.ratings.values
         if len(rated := ratings[~np.isnan(ratings)]) and np.ptp(rated):
-            agreement = np.nan_to_num((ratings[opinions["review"]] - rated.mean()) / np.ptp(rated))
-            merit += 0.4 * (-agreement if selection.polarity == NEGATIVE else agreement)
+            agreement = np.nan_to_num((ratings[opinions["review"]] - rated.mean()) / (2 * rated.std())).clip(-1, 1)
+            merit += 0.5 * (-agreement if selection.polarity == NEGATIVE else agreement)
     return merit
+
+
+def _commonness(phrases: NDArray[np.int32]) -> NDArray[np.float64]:
+    """From 0 for no phrase to 1 for the commonest."""
+    _, places, counts = np.unique(phrases, return_inverse=True, return_counts=True)
+    weights = np.log1p(np.where(phrases > 0, counts[places], 0))
+    commonness: NDArray[np.float64] = weights / (weights.max() or 1)
+    return commonness
+
+
+def _typicality(quotes: Sequence[Quote]) -> NDArray[np.float64]:
+    """From 0 to 1: how much of each quote's wording the others share."""
+    wordings = [content_words(quote.text) for quote in quotes]
+    uses = Counter(word for words in wordings for word in words)
+    shared = np.array([sum(np.log(uses[word]) for word in words) / (len(words) + 3) for words in wordings])
+    typicality: NDArray[np.float64] = shared / (shared.max() or 1)
+    return typicality
 
 
 def _distraction(index: Index, opinion: int) -> float:
@@ -72,7 +107,7 @@ def _distraction(index: Index, opinion: int) -> float:
 
 
 def _blemishes(text: str, taken: set[str]) -> float:
-    return 2 * (text in taken) + 0.3 * any(mark in text for mark in ("&#", "&amp", "<")) + 0.2 * text.isupper()
+    return 2 * (text in taken) + 0.4 * bool(_UNTIDY.search(text)) + 0.2 * (text.isupper() + bool(_HEDGE.search(text)))
 
 
 def _quote(index: Index, opinion: int) -> Quote:

@@ -61,8 +61,12 @@ def _topic(index: Index, name: str, selection: Selection) -> Topic:
 
 
 def _common_expressions(index: Index, selection: Selection) -> list[tuple[str, Count]]:
-    used = index.opinions["expression"][index.matching(selection)]
-    numbers, uses = np.unique(used[used > 0], return_counts=True)
-    commonest = numbers[np.argsort(-uses, kind="stable")[: 2 * _EXPRESSIONS]].tolist()
+    """Those that recur, but at least the two surest: complaints vary more than praise, and must not vanish."""
+    opinions = index.opinions[["expression", "confidence_percent"]][index.matching(selection)]
+    opinions = opinions[opinions["expression"] > 0]
+    numbers, places = np.unique(opinions["expression"], return_inverse=True)
+    weights = np.bincount(places, 100 + opinions["confidence_percent"])
+    commonest = numbers[np.argsort(-weights, kind="stable")[: 2 * _EXPRESSIONS]].tolist()
     found = [(index.expressions[number], index.count(replace(selection, expression=number))) for number in commonest]
-    return sorted(found, key=lambda pair: -pair[1].reviews)[:_EXPRESSIONS]
+    found = sorted(found, key=lambda pair: -pair[1].reviews)[:_EXPRESSIONS]
+    return found[:2] + [pair for pair in found[2:] if pair[1].reviews > 1]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 # Fewer reviews than this are shown as uncertain, and never as a finding.
 FEW = 10
-# The chance that a section of the report claims anything at all when there is nothing to find.
-FALSE_ALARM = 0.01
+# A bound on the chance that a section of the report claims anything at all when there is nothing to find.
+FALSE_ALARM = 0.05
 # In a huge file every difference is significant. A finding must also change the odds by this factor.
 _LEAST_ODDS_RATIO = 1.3
 _Z = NormalDist().inv_cdf(0.975)
@@ -78,7 +78,7 @@ def matters(count: int, total: int, other_count: int, other_total: int) -> bool:
 def holm(p_values: Sequence[float]) -> list[bool]:
     """Which tests stand once Holm's (1979) method has allowed for their number.
 
-    >>> holm([0.004, 0.5, 0.001])
+    >>> holm([0.02, 0.5, 0.001])
     [True, False, True]
     """
     standing = [False] * len(p_values)

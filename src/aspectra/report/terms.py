@@ -11,12 +11,20 @@ EMPTY_WORDS = word_set(
     "thing stuff product item unit device gadget purchase buy one it this that everything anything something "
     "experience overall"
 )
+# Verbs that a model may mark as the target, as in "works great". They say no more than the category does.
+EMPTY_VERBS = word_set("work worked working use used using")
 # Nouns for a property or a portion of something else: "sound quality" is about the sound.
 ATTRIBUTES = word_set(
     "quality performance level life issue problem option feature function section selection range variety choice "
     "system time speed size process"
 )
 _DETERMINERS = word_set("a an the this that these those my our your their its his her")
+_FUNCTION_WORDS = word_set(
+    "the and but for was were are has had have having been being does did not you your our their they them this that "
+    "these those with from into than then there here when while what which who how why also both per though although "
+    "very really just one all any some can could would should will its about because only even still get got"
+)
+_CONTENT_WORD = re.compile(r"(?<![\w&'’])[^\W\d_]{3,}(?![\w'’])")
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]\s?s\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -35,6 +43,14 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def content_words(sentence: str) -> list[str]:
+    """
+    >>> content_words("The lid didn't fit, and the lid leaks")
+    ['lid', 'fit', 'leaks']
+    """
+    return [word for word in dict.fromkeys(_CONTENT_WORD.findall(sentence.lower())) if word not in _FUNCTION_WORDS]
+
+
 def term_words(term: str) -> tuple[str, ...]:
     """The words of a term without case, accents, plurals or determiners. They serve to compare, not to show.
 
@@ -44,6 +60,15 @@ def term_words(term: str) -> tuple[str, ...]:
     plain = term if term.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", term))
     words = words_in(_POSSESSIVE.sub("", plain))
     return tuple(_singular(word) for word in [word for word in words if word not in _DETERMINERS] or words)
+
+
+def without_attributes(term: str) -> str:
+    """
+    >>> without_attributes("Audio quality"), without_attributes("Quality")
+    ('audio', 'quality')
+    """
+    words = term.lower().split()
+    return " ".join([word for word in words if _singular(word) not in ATTRIBUTES] or words)
 
 
 def spelt_alike(first: str, second: str) -> bool:

@@ -2,35 +2,47 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.report.corpus import Corpus, Opinions
-from aspectra.report.subjects import WHOLE, Subjects, find_subjects
-from aspectra.report.terms import ATTRIBUTES, spelt_alike
+from aspectra.report.subjects import WHOLE, Subjects, find_subjects, is_overall
+from aspectra.report.terms import ATTRIBUTES, spelt_alike, without_attributes
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 VERDICT = 0
 RARE = -1
 VERDICT_NAME = "overall verdict"
+_ALONE = 0.75
 MOST_THEMES = 120
 _MOST_COMPARED = 600
-_SAME_MEANING = 0.62
+# The cosines at which two groups merge: whatever their categories, if those agree, and if one is also minor.
+_SYNONYMS, _SAME_MEANING, _RELATED = 0.72, 0.62, 0.55
+_MINOR_USES = 20
 _SAME_CATEGORIES = 0.5
 _LEAST_USES = 3
+_TERMS = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Theme:
-    """``terms`` are its commonest spellings. ``category`` is that of most of its opinions."""
+    """``terms`` are its commonest spellings. ``category`` is that of most of its opinions.
 
-    name: str
+    A ``general`` theme holds what is left of its category: opinions that name nothing narrower.
+    """
+
+    subject: str
     terms: Sequence[str]
     category: int
+    general: bool
+
+    @property
+    def name(self) -> str:
+        return f"general {self.subject}" if self.general else self.subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +66,15 @@ def find_themes(corpus: Corpus, opinions: Opinions, embed: Embed | None) -> Them
     numbers[[WHOLE, *ranked]] = np.arange(len(ranked) + 1)
     of_opinion = numbers[group]
     describe = _Describer(corpus, opinions, subjects)
-    verdict, *others = map(describe, members_of(of_opinion, range(len(ranked) + 1)))
-    return Themes([Theme(VERDICT_NAME, verdict.terms, verdict.category), *others], of_opinion)
+    verdict, *themes = map(describe, members_of(of_opinion, range(len(ranked) + 1)))
+    category_sizes = np.bincount([theme.category for theme in themes], uses[ranked]) if themes else np.empty(0)
+    # Beside "battery" and "sound", a theme called "performance" would seem to include them.
+    themes = [
+        replace(theme, general=theme.general and size < _ALONE * category_sizes[theme.category])
+        for theme, size in zip(themes, uses[ranked].tolist(), strict=True)
+    ]
+    home = verdict.category if is_overall(list(corpus.categories)[verdict.category]) else 0
+    return Themes([Theme(VERDICT_NAME, verdict.terms, home, general=False), *themes], of_opinion)
 
 
 def members_of(groups: NDArray[np.int32], wanted: Sequence[int]) -> list[NDArray[np.intp]]:
@@ -89,11 +108,14 @@ class _Describer:
         # Capitals stay on names and acronyms, which hardly anyone writes without them.
         terms = [
             term if typed[term] >= 0.15 * count or (count < 5 and spelling[term].istitle()) else spelling[term]
-            for term, count in sorted(uses.items(), key=lambda pair: (-pair[1], len(pair[0])))[:12]
+            for term, count in sorted(uses.items(), key=lambda pair: (-pair[1], len(pair[0])))[:_TERMS]
         ]
+        if len(members) >= _MINOR_USES:  # in a common theme, a spelling seen once is mostly a slip
+            terms[1:] = [term for term in terms[1:] if uses[term.lower()] > 1]
         category = int(self.categories(members).argmax())
-        by_category = not terms or len(members) - len(named) > uses[terms[0].lower()]
-        return Theme(self._categories[category] if by_category else terms[0], terms, category)
+        unnamed = len(members) - len(named)
+        by_category = not terms or unnamed > uses[terms[0].lower()]
+        return Theme(self._categories[category] if by_category else terms[0], terms, category, unnamed > len(named))
 
     def categories(self, members: NDArray[np.intp]) -> NDArray[np.intp]:
         return np.bincount(self._opinions["category"][members], minlength=len(self._categories))
@@ -115,7 +137,8 @@ def _by_words(subjects: Subjects, opinions: Opinions) -> NDArray[np.int32]:
         if len(words) < 2 or not uses[subject] or subject in category_names:
             continue
         found = [(part, alone[part]) for part in _parts(words) if part in alone]
-        if uses[subject] >= 2 * _LEAST_USES and subject in profiles:  # "internet service" is not the staff's service
+        # "Internet service" is not the staff's service. But "sound quality" is the sound, whatever its category.
+        if uses[subject] >= 2 * _LEAST_USES and subject in profiles and ATTRIBUTES.isdisjoint(words):
             found = [(part, root) for part, root in found if profiles[root] @ profiles[subject] >= _SAME_CATEGORIES / 2]
         candidates = [root for part, root in found if part not in ATTRIBUTES]
         if not candidates and uses[subject] < _LEAST_USES:
@@ -149,7 +172,7 @@ def _by_meaning(group: NDArray[np.int32], describe: _Describer, embed: Embed | N
     if not (common := _commonest(uses, _MOST_COMPARED, least=1)):
         return leader_of
     members = members_of(group, common)
-    names = [describe(opinions).name.lower() for opinions in members]
+    names = [without_attributes(describe(opinions).subject) for opinions in members]
     profiles = np.array([_unit(describe.categories(opinions)) for opinions in members])
     vectors = embed(names) if embed else np.zeros((len(names), 1), np.float32)
     meaning, categories = vectors @ vectors.T, profiles @ profiles.T
@@ -158,11 +181,16 @@ def _by_meaning(group: NDArray[np.int32], describe: _Describer, embed: Embed | N
         nearness = {
             leader: 1.0 if spelt_alike(name, names[leader]) else float(meaning[place, leader])
             for leader in leaders
-            if categories[place, leader] >= _SAME_CATEGORIES
+            if categories[place, leader] >= _SAME_CATEGORIES or meaning[place, leader] >= _SYNONYMS
         }
-        nearest = max(nearness, key=nearness.__getitem__, default=None)
-        if nearest is not None and nearness[nearest] >= _SAME_MEANING:
-            leader_of[common[place]] = common[nearest]
+        size = uses[common[place]]
+        near = [
+            leader
+            for leader, cosine in nearness.items()
+            if cosine >= (_RELATED if size <= min(_MINOR_USES, uses[common[leader]] / 10) else _SAME_MEANING)
+        ]
+        if near:
+            leader_of[common[place]] = common[max(near, key=nearness.__getitem__)]
         else:
             leaders.append(place)
     return leader_of

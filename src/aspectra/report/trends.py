@@ -104,5 +104,5 @@ def _change(selection: Selection, tally: NDArray[np.intp], totals: NDArray[np.in
     low, high = sorted((change.before, change.after), key=lambda count: count.share)
     earlier, later = slice(change.first_period), slice(change.first_period, None)
     within_segments = stratified_z(*(table[part].sum(axis=0) for part in (later, earlier) for table in (tally, totals)))
-    holds = within_segments * np.sign(change.size) > 2.58  # the 1% level
+    holds = within_segments * np.sign(change.size) > 2  # standard errors
     return change if holds and matters(high.reviews, high.total, low.reviews, low.total) else None
