@@ -14,12 +14,33 @@ from aspectra.records import Example, Opinion, Result, Review, Span
 if TYPE_CHECKING:
     from aspectra.integrations.frames import analyze_frame
     from aspectra.pipeline import Model, load
+    from aspectra.report.summary import Report, summarize
     from aspectra.training import train
 
-__all__ = ["AspectraError", "Example", "Model", "Opinion", "Result", "Review", "Span", "analyze_frame", "load", "train"]
+__all__ = [
+    "AspectraError",
+    "Example",
+    "Model",
+    "Opinion",
+    "Report",
+    "Result",
+    "Review",
+    "Span",
+    "analyze_frame",
+    "load",
+    "summarize",
+    "train",
+]
 
 # Imported on first use, so that `import aspectra` and `aspectra --help` are instant.
-_LAZY = {"Model": "pipeline", "analyze_frame": "integrations.frames", "load": "pipeline", "train": "training"}
+_LAZY = {
+    "Model": "pipeline",
+    "Report": "report.summary",
+    "analyze_frame": "integrations.frames",
+    "load": "pipeline",
+    "summarize": "report.summary",
+    "train": "training",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -56,7 +56,8 @@ def open_checkpoint(source: str | Path) -> Checkpoint:
 
 
 def _from_encoder(name: str) -> Checkpoint:
-    transformers_logging.set_verbosity_error()  # it reports the unused pooler as a surprise
+    # Or it reports the unused pooler as a surprise.
+    transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
         config = AutoConfig.from_pretrained(name, **_ENCODER_OPTIONS)
         if config.model_type not in ARCHITECTURES or config.hidden_act != "gelu":
