@@ -6,7 +6,11 @@ import sys
 import typer
 
 from aspectra.cli.analyze import analyze
+from aspectra.cli.discover import discover
 from aspectra.cli.evaluate import evaluate
+from aspectra.cli.inspect import inspect
+from aspectra.cli.report import report
+from aspectra.cli.serve import serve
 from aspectra.cli.train import train
 from aspectra.errors import AspectraError
 
@@ -17,8 +21,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(analyze)
+app.command()(report)
+app.command()(discover)
 app.command()(train)
 app.command()(evaluate)
+app.command()(inspect)
+app.command()(serve)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -27,7 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger.setLevel(logging.INFO)
     logger.addHandler(notices)
     try:
-        app(arguments, prog_name="aspectra")
+        # On Windows, Typer would otherwise expand ~, %NAME% and * even inside a quoted --text.
+        app(arguments, prog_name="aspectra", windows_expand_args=False)
     except (AspectraError, OSError) as error:
         print(f"aspectra: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, AspectraError) else 1)

@@ -1,0 +1,91 @@
+"""Gathers the figures that a model has, and renders them."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from aspectra.errors import AspectraError
+from aspectra.inspection.charts import compare_words
+from aspectra.inspection.probvec_figures import ProbVecFigures
+from aspectra.method import EmbedsPhrases
+from aspectra.pipeline import Model
+from aspectra.probvec.corpus import lower_forms
+from aspectra.probvec.detector import STATISTICS_FILE
+from aspectra.probvec.method import STOP_WORD_WEIGHT, ProbVec
+from aspectra.text import split_words
+
+logger = logging.getLogger(__name__)
+
+# Those of the thesis's Figure 4.3.
+THESIS_WORDS = ("food", "meal", "fish", "restaurant", "place", "location", "wine", "beer", "glass")
+_RANKED_WORDS = 20
+_MOST_WORDS = 200
+
+
+def inspection_page(
+    model: Model, text: str | None = None, words: Sequence[str] = (), stop_below: float | None = None
+) -> str:
+    """Return the HTML. ``text`` is explained word by word, and ``words`` are compared with each other."""
+    if text is not None and not 0 < len(split_words(text)) <= _MOST_WORDS:
+        raise AspectraError(f"The text to explain has {len(split_words(text))} words. Give from 1 to {_MOST_WORDS}.")
+    chosen = list(dict.fromkeys(word.lower() for entry in words for word in entry.replace(",", " ").split()))
+    if words and not 2 <= len(chosen) <= _MOST_WORDS:
+        raise AspectraError(f"Comparing takes from 2 to {_MOST_WORDS} different words; --words names {len(chosen)}.")
+    if isinstance(model.method, ProbVec):
+        template, content = "probvec.html", _probvec_content(model, model.method, text, chosen, stop_below)
+    else:
+        template, content = "page.html", _other_content(model, text, chosen, stop_below)
+    opinions = model.analyze(content["text"]).opinions
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(template).render(content, manifest=model.manifest, opinions=opinions)
+
+
+def _probvec_content(
+    model: Model, method: ProbVec, text: str | None, words: Sequence[str], stop_below: float | None
+) -> dict[str, Any]:
+    figures, statistics = ProbVecFigures(method), model.stored.json(STATISTICS_FILE)
+    ranked = [(word, weight, figures.leading_class(word)) for word, weight in method.word_weights().items()]
+    if not words:
+        words = THESIS_WORDS if figures.rows.keys() >= set(THESIS_WORDS) else figures.telling_words(classes=3, each=3)
+    known = [word for word in words if word in figures.rows]
+    if unknown := [word for word in words if word not in figures.rows]:
+        logger.info("Not in the model's labels, so left out of the comparison: %s.", ", ".join(unknown))
+    sentence = text or " ".join([word for word, _, _ in ranked[-2:]] + figures.telling_words(classes=3, each=1))
+    stop_below = STOP_WORD_WEIGHT if stop_below is None else stop_below
+    return {
+        "text": sentence,
+        "text_given": text is not None,
+        "sentence": figures.sentence(lower_forms(split_words(sentence))),
+        "comparisons": figures.comparisons(known) if len(known) > 1 else [],
+        "unknown_words": unknown,
+        "class_context": figures.class_context(statistics["frequent_words"]),
+        "curve": statistics["held_out_f1"],
+        "epoch": statistics["epoch"],
+        "highest": ranked[:_RANKED_WORDS],
+        "lowest": ranked[::-1][:_RANKED_WORDS],
+        "stop_below": stop_below,
+        "stop_words": method.stop_words(stop_below),
+    }
+
+
+def _other_content(model: Model, text: str | None, words: Sequence[str], stop_below: float | None) -> dict[str, Any]:
+    method = model.manifest.method
+    if stop_below is not None:
+        raise AspectraError(f"A {method} model has no KL weights, and so no stop words. Leave out --stop-below.")
+    logger.info("A %s model has no probability vectors. The page shows its opinions and compares words.", method)
+    words = words or THESIS_WORDS
+    embeds = isinstance(model.method, EmbedsPhrases)
+    return {
+        "text": text,
+        "text_given": True,
+        "comparisons": [compare_words("Encoder vectors", words, model.embed(words))] if embeds else [],
+        "unknown_words": [],
+    }
