@@ -103,8 +103,9 @@ def test_a_run_stopped_twice_ends_as_an_unbroken_one(suffix, analyze, folder):
         (CTRL_C, 130, ".csv"),
         (FULL_DISK, 1, ".jsonl"),
         (FULL_DISK, 1, ".csv"),
+        (FULL_DISK, 1, ".xlsx"),
     ],
-    ids=["kill-jsonl", "kill-xlsx", "ctrl-c", "full-jsonl", "full-csv"],
+    ids=["kill-jsonl", "kill-xlsx", "ctrl-c", "full-jsonl", "full-csv", "full-xlsx"],
 )
 def test_a_real_process_keeps_its_work_in_private_and_leaves_no_litter(fate, status, suffix, analyze, folder):
     out, whole = folder / f"out{suffix}", folder / f"whole{suffix}"
@@ -182,7 +183,7 @@ def test_resume_needs_an_output_but_no_earlier_run(analyze, folder):
 
 
 def test_a_mistake_found_midway_leaves_nothing_but_an_earlier_runs_work(analyze, folder, monkeypatch):
-    monkeypatch.setattr("aspectra.formats.limits.SHEET_ROWS", 50)
+    monkeypatch.setattr("aspectra.formats.limits.SHEET_ROWS", REVIEWS + 5)
     status, _, message = analyze("-o", "out.xlsx")
     assert status == 2 and "aspectra: out.xlsx: a sheet holds at most" in message and names(folder) == ["in.csv"]
     analyze("-o", "out.xlsx", stop=10)

@@ -1,7 +1,9 @@
 """Labels from SemEval XML and from corrected results."""
 
+import csv
 import json
 
+import openpyxl
 import pytest
 
 from aspectra.errors import AspectraError
@@ -92,6 +94,38 @@ def test_a_table_corrected_in_a_spreadsheet(read):
         (Opinion(None, None, "drinks", "positive"),),
     ]
     assert examples[0].layers == {"terms", "categories", "polarity", "unnamed"}
+
+
+SAVED = [["text", "term", "polarity"], ['The crème brûlée,\n"wow"', "crème brûlée", "Pos"], ["Café’s cold", "Café", -1]]
+SAVED_OPINIONS = [
+    (SAVED[1][0], (Opinion(Span(4, 16, "crème brûlée"), polarity="positive"),)),
+    (SAVED[2][0], (Opinion(Span(0, 4, "Café"), polarity="negative"),)),
+]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    ("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
+)
+def test_labels_with_any_separator_encoding_and_line_end(tmp_path, separator, encoding, line_end):
+    with (path := tmp_path / "labels.csv").open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=separator, lineterminator=line_end, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerows([["Checked in May"], [], *SAVED[:2], ["", "", ""], SAVED[0], SAVED[2]])
+    assert [(example.text, example.opinions) for example in read_labels(path)] == SAVED_OPINIONS
+
+
+def test_labels_are_found_among_sheets_but_two_sheets_of_them_are_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Checked in May"])
+    may = book.create_sheet("May")
+    for row in SAVED:
+        may.append(row)
+    book.save(path := tmp_path / "labels.xlsx")
+    assert [(example.text, example.opinions) for example in read_labels(path)] == SAVED_OPINIONS
+    book.copy_worksheet(may).title = "June"
+    book.save(path)
+    with pytest.raises(AspectraError, match="several sheets hold results or labels: 'May', 'June'"):
+        read_labels(path)
 
 
 def test_without_row_numbers_lines_of_one_text_come_together(read):

@@ -1,5 +1,6 @@
 """`aspectra analyze`"""
 
+import errno
 import logging
 import os
 import sys
@@ -71,6 +72,8 @@ def analyze(
         [Review(1, text or "")] if source is None else formats.read_reviews(source, text_column or (), encoding, sheet)
     )
     columns = reviews.columns if isinstance(reviews, formats.Reviews) else ()
+    if output:
+        formats.check_capacity(output, reviews, columns)
     options = ReportOptions(by, date_column, rating_column, date_order, product or (), keep_duplicates)
     gathered = reporting.gather(reviews, options, title or reporting.title_of(source), report, output)
     analyze_reviews = pipeline.load(
@@ -133,6 +136,8 @@ def _write_to_pipe(results: Iterable[Result]) -> None:
     try:
         write_json_lines(results, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe
+            raise
         # The reader has seen enough (`| head`). Python flushes once more at exit, so give it somewhere to write.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,7 +2,7 @@
 
 from aspectra.formats.atomic import atomic_output, check_output
 from aspectra.formats.labels import read_labels
-from aspectra.formats.output import check_results_output, write_results
+from aspectra.formats.output import check_capacity, check_results_output, write_results
 from aspectra.formats.result_json import result_to_json, write_json_lines
 from aspectra.formats.result_table import COLUMN_TYPES, table_columns, table_rows
 from aspectra.formats.results import read_results
@@ -14,6 +14,7 @@ __all__ = [
     "Reviews",
     "Sheet",
     "atomic_output",
+    "check_capacity",
     "check_output",
     "check_results_output",
     "read_labels",

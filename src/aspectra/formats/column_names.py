@@ -29,14 +29,13 @@ def unique(names: Iterable[str]) -> list[str]:
     >>> unique(["", "note ", "note"])
     ['column_1', 'note', 'note_2']
     """
-    taken: dict[str, None] = {}
+    taken: dict[str, int] = {}  # with the last number that each name's repeats were given
     for position, typed in enumerate(names, start=1):
         name = stem = typed.strip() or f"column_{position}"
-        count = 1
         while name in taken:
-            count += 1
-            name = f"{stem}_{count}"
-        taken[name] = None
+            taken[stem] += 1
+            name = f"{stem}_{taken[stem]}"
+        taken[name] = 1
     return list(taken)
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 
 from aspectra.records import POLARITIES, Opinion, Polarity, Span
 
@@ -87,6 +88,7 @@ def parse_polarity(typed: str) -> Polarity | None:
     return _POLARITY_SPELLINGS.get(spelling)
 
 
+@lru_cache(maxsize=4)  # the opinions of a sentence share one copy of it, however long it is
 def sentence_span(text: str, start: int | None, end: int | None) -> Span | None:
     """A sentence has only offsets, so it cannot be looked up once an edit has cut the text short."""
     if start is None or end is None or not 0 <= start <= end <= len(text):

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import IO
 
 from aspectra.errors import AspectraError
+from aspectra.formats import limits
 from aspectra.formats.atomic import atomic_output, check_output
 from aspectra.formats.delimited import defuse
 from aspectra.formats.result_json import write_json_lines
 from aspectra.formats.result_table import Cell, encodable, table_columns, table_rows
+from aspectra.formats.reviews import Reviews
 from aspectra.formats.semeval import write_xml
-from aspectra.formats.xlsx_output import Sheet, write_sheets
-from aspectra.records import Result
+from aspectra.formats.xlsx_output import Sheet, check_sheet, write_sheets
+from aspectra.records import Result, Review
 
 _SUFFIXES = (".jsonl", ".csv", ".xlsx", ".parquet", ".xml")
 
@@ -24,6 +26,13 @@ def check_results_output(path: Path, inputs: Iterable[str | Path] = ()) -> None:
     check_output(path, inputs)
     if path.suffix.lower() not in _SUFFIXES:
         raise AspectraError(f"{path}: its extension names no output format. Use one of {', '.join(_SUFFIXES)}.")
+
+
+def check_capacity(path: Path, reviews: Reviews | Sequence[Review], columns: Sequence[str]) -> None:
+    """Refuse, before they are analysed, reviews that a workbook could not hold even with no opinions."""
+    if path.suffix.lower() == ".xlsx":
+        blanks = (Result(review.row, review.text, (), review.columns) for review in reviews)
+        check_sheet(Sheet("Opinions", table_columns(columns), _rows(blanks, columns, path)), len(reviews), path)
 
 
 def write_results(
@@ -41,7 +50,7 @@ def write_results(
     """
     check_results_output(path, inputs)
     header = table_columns(columns)
-    rows = (row for result in results for row in table_rows(result, columns))
+    rows = _rows(results, columns, path)
 
     def sheets() -> Iterator[Sheet]:
         yield Sheet("Opinions", header, rows)
@@ -61,6 +70,16 @@ def write_results(
                 from aspectra.formats import parquet
 
                 parquet.write_table(header, rows, file)
+
+
+def _rows(results: Iterable[Result], columns: Sequence[str], path: Path) -> Iterator[list[Cell]]:
+    for result in results:
+        if len(result.text) * len(result.opinions) > limits.REPEATED_CHARACTERS:
+            raise AspectraError(
+                f"{path}: review {result.row} would be repeated on {len(result.opinions):,} rows, which is more than "
+                f"the limit of {limits.REPEATED_CHARACTERS:,} characters. Write .jsonl instead, or split the review."
+            )
+        yield from table_rows(result, columns)
 
 
 def _write_csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> None:

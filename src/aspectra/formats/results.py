@@ -26,14 +26,20 @@ def read_results(path: str | Path, encoding: str | None = None) -> Iterator[Resu
     if kind == "json" and result_json.holds_results(source):
         return result_json.results_in(source)
     tables = tables_in(source, kind, _HEADER)
-    table = next(filter(corrected_table.holds_results, tables), None)
-    if table is None:
+    holding = list(filter(corrected_table.holds_results, tables))
+    if len(holding) > 1:
+        sheets = ", ".join(table.name.removeprefix(f"{source.name}, sheet ") for table in holding)
+        raise AspectraError(
+            f"{source.name}: several sheets hold results or labels: {sheets}. Join them, or hide all but one."
+        )
+    if not holding:
         found = ", ".join(repr(name[:80]) for table in tables[:1] for name in table.columns[:30])
         cause = f"its columns are {found}" if found and kind != "text" else "it has no columns"
         raise AspectraError(
             f"{source.name}: holds no results or labels ({cause}). "
             "Name a file written by `aspectra analyze`, or a table with the columns text and term or category."
         )
+    [table] = holding
     for notice in table.notices:
         logger.info("%s", notice)
     return corrected_table.results_in(_restored(table) if kind == "delimited" else table)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, TextIO
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from aspectra.errors import AspectraError
+from aspectra.formats import limits
 from aspectra.formats.lookup import UNNAMED, LabelError, opinion_from
 from aspectra.formats.result_table import COLUMN_TYPES, table_rows
 from aspectra.formats.source import Source
@@ -86,11 +87,28 @@ def _review_element(result: Result) -> Element:
     return review
 
 
+class _Metered:
+    """What the parser reads. It keeps a sentence in memory until its end, so that must come within the limit."""
+
+    def __init__(self, name: str, text: TextIO):
+        self._name, self._text, self.since_sentence = name, text, 0
+
+    def read(self, size: int = -1, /) -> str:
+        if self.since_sentence > limits.RECORD_CHARACTERS:
+            raise AspectraError(
+                f"{self._name}: a <sentence>, or what lies between two, is longer than the limit of "
+                f"{limits.RECORD_CHARACTERS:,} characters. Split it."
+            )
+        self.since_sentence += size
+        return self._text.read(size)
+
+
 def _sentences(source: Source) -> Iterator[tuple[int, Element]]:
     number, ancestors, inside = 0, [], 0
     with source.open_text() as text:
+        metered = _Metered(source.name, text)
         try:
-            for event, element in iterparse(text, ("start", "end")):
+            for event, element in iterparse(metered, ("start", "end")):
                 element.tag = element.tag.rpartition("}")[2]
                 if event == "start":
                     ancestors.append(element)
@@ -98,7 +116,7 @@ def _sentences(source: Source) -> Iterator[tuple[int, Element]]:
                     continue
                 ancestors.pop()
                 if element.tag == "sentence":
-                    number, inside = number + 1, inside - 1
+                    number, inside, metered.since_sentence = number + 1, inside - 1, 0
                     if element.find("text") is None:
                         raise AspectraError(
                             f"{source.name}, sentence {number}: has no <text>. Add it, or remove the sentence."

@@ -10,7 +10,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TextIO, cast
@@ -121,7 +121,7 @@ class Source:
 
     def _copy_of(self, pipe: IO[bytes]) -> Path:
         descriptor, name = tempfile.mkstemp(prefix="aspectra-")
-        weakref.finalize(self, Path(name).unlink, missing_ok=True)
+        weakref.finalize(self, _remove, Path(name))
         with os.fdopen(descriptor, "wb") as copy:
             shutil.copyfileobj(pipe, copy)
         return Path(name)
@@ -136,6 +136,11 @@ class Source:
             raise AspectraError(
                 f"{self.name}: unpacks to more than the limit of {limits.GZIP_BYTES:,} bytes. Unpack it first."
             )
+
+
+def _remove(copy: Path) -> None:
+    with suppress(OSError):  # Windows refuses while an interrupted reader has it open
+        copy.unlink()
 
 
 def _surroundings(error: UnicodeError) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -48,8 +49,12 @@ def journaled(journal: IO[bytes], reviews: Iterable[Review], analyze: Analyze) -
 def _restored(line: bytes, review: Review) -> Result | None:
     """None for a damaged line. ``read_results`` would not do: it tidies and repairs, and this must be exact."""
 
+    @cache  # the opinions of a sentence share one copy of it, however long it is
+    def between(start: int, end: int) -> Span:
+        return Span.of(review.text, start, end)
+
     def span(offsets: dict[str, int] | None) -> Span | None:
-        return Span.of(review.text, offsets["start"], offsets["end"]) if offsets else None
+        return between(offsets["start"], offsets["end"]) if offsets else None
 
     try:
         record = json.loads(line.decode())
