@@ -1,13 +1,20 @@
-# Each target sets up what it needs in .venv, which is safe to delete.
+# Each target sets up what it needs in .venv or .venv-lowest, which are safe to delete.
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+LOWEST = $(VENV)-lowest
 
-.PHONY: demo test lint
+# The tests that need no extra.
+BASE_TESTS = tests/formats tests/categories tests/report tests/text/test_splitting.py tests/transformer/test_bundled.py \
+	tests/cli/test_analyze.py tests/cli/test_discover.py tests/cli/test_report.py tests/cli/test_resume.py \
+	tests/cli/test_summary.py tests/test_format_1.py tests/test_language.py tests/test_storage.py \
+	--ignore tests/report/test_browser.py
+
+.PHONY: demo test lint test-lowest release-check
 
 demo: $(VENV)/.base
 	mkdir -p demo
-	$(BIN)/aspectra analyze examples/reviews.csv -o demo/opinions.xlsx
+	$(BIN)/aspectra analyze examples/reviews.csv --report demo/report.html -o demo/opinions.xlsx
 
 test: $(VENV)/.dev
 	$(BIN)/pytest
@@ -18,6 +25,12 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+test-lowest: $(LOWEST)/.base
+	$(LOWEST)/bin/pytest $(BASE_TESTS)
+
+release-check: $(VENV)/.dev
+	$(BIN)/python scripts/release_check.py
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -27,5 +40,11 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 
 # PyTorch is pinned to the version that the tests and the bundled model were run with.
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[train,dev]"
+	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[train,classic,server,spark,dev]"
+	touch $@
+
+$(LOWEST)/.base: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) scripts/lowest_versions.py > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/pip install --quiet --no-compile --requirement $(LOWEST)/pins.txt --editable . hypothesis openpyxl pytest
 	touch $@
