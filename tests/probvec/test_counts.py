@@ -55,7 +55,8 @@ def test_kl_weights_and_stop_words(data):
     we = 1 / 4 * math.log(5 / 4) + 1 / 4 * math.log(5 / 12) + 2 / 4 * math.log(5 / 2)
     assert (weights["good"], weights["we"], weights["yum"]) == pytest.approx((good, we, 0), abs=1e-6)
     assert (good, we) == pytest.approx((0.0603, 0.2951), abs=1e-4)
-    assert method.stop_words(below=0.1) == ["yum", "soup", "good"]  # 0, 0.049, 0.060
+    assert method.stop_words(below=0.1, min_uses=1) == ["yum", "soup", "good"]  # 0, 0.049, 0.060
+    assert method.stop_words(below=0.1, min_uses=4) == ["good"]
 
 
 def test_the_input_is_the_sum_of_the_weighted_vectors(data):

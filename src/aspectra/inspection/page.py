@@ -13,7 +13,7 @@ from aspectra.method import EmbedsPhrases
 from aspectra.pipeline import Model
 from aspectra.probvec.corpus import lower_forms
 from aspectra.probvec.detector import STATISTICS_FILE
-from aspectra.probvec.method import STOP_WORD_WEIGHT, ProbVec
+from aspectra.probvec.method import STOP_WORD_USES, STOP_WORD_WEIGHT, ProbVec
 from aspectra.text import split_words
 
 logger = logging.getLogger(__name__)
@@ -53,12 +53,14 @@ def _probvec_content(
 ) -> dict[str, Any]:
     figures, statistics = ProbVecFigures(method), model.stored.json(STATISTICS_FILE)
     ranked = [(word, weight, figures.leading_class(word)) for word, weight in method.word_weights().items()]
+    common = method.word_weights(STOP_WORD_USES) or method.word_weights()
+    lowest = [entry for entry in reversed(ranked) if entry[0] in common]
     if not words:
         words = THESIS_WORDS if figures.rows.keys() >= set(THESIS_WORDS) else figures.telling_words(classes=3, each=3)
     known = [word for word in words if word in figures.rows]
     if unknown := [word for word in words if word not in figures.rows]:
         logger.info("Not in the model's labels, so left out of the comparison: %s.", ", ".join(unknown))
-    sentence = text or " ".join([word for word, _, _ in ranked[-2:]] + figures.telling_words(classes=3, each=1))
+    sentence = text or " ".join([word for word, _, _ in lowest[:2]] + figures.telling_words(classes=3, each=1))
     stop_below = STOP_WORD_WEIGHT if stop_below is None else stop_below
     return {
         "text": sentence,
@@ -70,8 +72,9 @@ def _probvec_content(
         "curve": statistics["held_out_f1"],
         "epoch": statistics["epoch"],
         "highest": ranked[:_RANKED_WORDS],
-        "lowest": ranked[::-1][:_RANKED_WORDS],
+        "lowest": lowest[:_RANKED_WORDS],
         "stop_below": stop_below,
+        "stop_uses": STOP_WORD_USES,
         "stop_words": method.stop_words(stop_below),
     }
 

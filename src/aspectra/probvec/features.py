@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.probvec.bags import Bags, Floats
-from aspectra.probvec.regression import regression_probabilities
+from aspectra.probvec.regression import regression_logits, sigmoid
 from aspectra.probvec.tagger import neighbour_rows, target_evidence
 from aspectra.probvec.vocabulary import Encoded, Vocabulary
 
@@ -20,6 +20,7 @@ class Tables:
     """What was learnt about each entry of the vocabulary. A feature that is off has None."""
 
     # A row for each word. The probability vectors are unweighted, and are counted even where they are not inputs.
+    uses: Floats
     sentence_context: Floats
     target_context: Floats | None
     kl: Floats
@@ -81,11 +82,13 @@ class Features:
             parts += [words.max(vectors), np.log1p(words.sizes)[:, None] / 3]
         if tables.bigram_scores is not None and tables.regression_bias is not None:
             summed = words.sum(scores) + sentences.bigrams.sum(tables.bigram_scores)
-            regression = regression_probabilities(summed, tables.regression_bias)
+            regression = sigmoid(regression_logits(summed, tables.regression_bias))
             parts.append(_EMPHASIS * regression)
         if tables.tagger_neighbour_scores is not None and tables.tagger_bias is not None:
-            left, right = tables.tagger_neighbour_scores[neighbour_rows(sentences.words, len(tables.kl)).T]
-            evidence = target_evidence(tagger_scores[words.items] + left + right, tables.tagger_bias, words.sizes)
+            left, right = tables.tagger_neighbour_scores.take(neighbour_rows(sentences.words, len(tables.kl)).T, axis=0)
+            evidence = target_evidence(
+                tagger_scores.take(words.items, axis=0) + left + right, tables.tagger_bias, words.sizes
+            )
             parts.append(_EMPHASIS * evidence)
         if tables.pretrained is not None:
             parts.append(sentences.vector_words.sum(tables.pretrained) / np.sqrt(words.sizes)[:, None])

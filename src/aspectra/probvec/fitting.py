@@ -128,6 +128,7 @@ class _Counter:
         regression: _Linear = self._regression(chosen) if settings.regression else (None, None, None)
         tagger: _Linear = self._tagger(part, chosen) if settings.tagger else (None, None, None)
         tables = Tables(
+            np.bincount(self.encoded.words.select(chosen).items, minlength=len(rows)).astype(np.float32),
             sentence_context * seen,
             target_context,
             counts.kl_weights(sentence_context, prior),

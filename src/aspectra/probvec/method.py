@@ -9,6 +9,8 @@ from aspectra.storage import StoredModel
 from aspectra.text import Document
 
 STOP_WORD_WEIGHT = 0.1
+# A rarer word's weight is low for want of evidence, whatever it means.
+STOP_WORD_USES = 10
 
 
 class ProbVec:
@@ -29,15 +31,19 @@ class ProbVec:
             found[index].append(Opinion(category=self.categories[column], confidence=confidence, sentence=span))
         return [tuple(opinions) for opinions in found]
 
-    def word_weights(self) -> dict[str, float]:
+    def word_weights(self, min_uses: int = 1) -> dict[str, float]:
         """Each word's Kullback-Leibler weight, highest first. Punctuation is left out."""
-        features = self.detector.features
-        weights = zip(features.vocabulary.words, features.tables.kl.tolist(), strict=True)
-        return dict(sorted((entry for entry in weights if entry[0].isalnum()), key=lambda entry: -entry[1]))
+        words, tables = self.detector.features.vocabulary.words, self.detector.features.tables
+        weights = {
+            word: weight
+            for word, weight, uses in zip(words, tables.kl.tolist(), tables.uses.tolist(), strict=True)
+            if word.isalnum() and uses >= min_uses
+        }
+        return dict(sorted(weights.items(), key=lambda entry: -entry[1]))
 
-    def stop_words(self, below: float = STOP_WORD_WEIGHT) -> list[str]:
+    def stop_words(self, below: float = STOP_WORD_WEIGHT, min_uses: int = STOP_WORD_USES) -> list[str]:
         """The words that say least about the class, lowest weight first: section 4.1.3 of Falk (2017)."""
-        return [word for word, weight in reversed(self.word_weights().items()) if weight < below]
+        return [word for word, weight in reversed(self.word_weights(min_uses).items()) if weight < below]
 
 
 def load(stored: StoredModel) -> ProbVec:

@@ -19,13 +19,13 @@ def sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
-def regression_probabilities(summed: Floats, bias: Floats) -> Floats:
+def regression_logits(summed: Floats, bias: Floats) -> Floats:
     """From each sentence's summed table rows. The last column brings its TF-IDF vector to unit length.
 
-    >>> regression_probabilities(np.array([[4.0, 4.0]]), np.array([-2.0])).tolist()  # 4 / sqrt(4) - 2 = 0
-    [[0.5]]
+    >>> regression_logits(np.array([[6.0, 4.0]]), np.array([-2.0])).tolist()  # 6 / sqrt(4) - 2
+    [[1.0]]
     """
-    return sigmoid(summed[:, :-1] / _length(summed[:, -1:]) + bias)
+    return summed[:, :-1] / _length(summed[:, -1:]) + bias
 
 
 def _length(squares: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from aspectra.probvec.bags import Bags, Floats, Indices
 from aspectra.probvec.corpus import LabelledSentence
-from aspectra.probvec.regression import regression_probabilities, train_regression
+from aspectra.probvec.regression import regression_logits, sigmoid, train_regression
 
 
 def neighbour_rows(words: Bags, known: int) -> Indices:
@@ -39,5 +39,4 @@ def train_tagger(
 
 def target_evidence(summed: Floats, bias: Floats, sizes: Indices) -> Floats:
     """For each sentence and class, the root of its likeliest word's chance, from each word's summed table rows."""
-    chances = regression_probabilities(summed, bias)
-    return np.sqrt(Bags(np.arange(len(chances)), sizes).max(chances))
+    return np.sqrt(sigmoid(Bags(np.arange(len(summed)), sizes).max(regression_logits(summed, bias))))
