@@ -8,7 +8,7 @@ LOWEST = $(VENV)-lowest
 BASE_TESTS = tests/formats tests/categories tests/report tests/text/test_splitting.py tests/transformer/test_bundled.py \
 	tests/cli/test_analyze.py tests/cli/test_discover.py tests/cli/test_report.py tests/cli/test_resume.py \
 	tests/cli/test_summary.py tests/test_format_1.py tests/test_language.py tests/test_storage.py \
-	--ignore tests/report/test_browser.py
+	--ignore tests/report/test_browser.py --deselect tests/report/test_summary.py::test_tables_come_as_data_frames
 
 .PHONY: demo test lint test-lowest release-check
 

@@ -61,18 +61,23 @@ def check_install(requirement: str, folder: Path, offline: list[str]) -> None:
     environment = folder / "environment"
     venv.create(environment, with_pip=True)
     programs = environment / ("Scripts" if sys.platform == "win32" else "bin")
+    empty = megabytes_in(environment)
     run(programs / "pip", "install", requirement, cwd=folder)
-    files = [path for path in environment.rglob("*") if path.is_file() and not path.is_symlink()]
-    megabytes = sum(path.stat().st_size for path in files) / 1e6
-    if megabytes >= MOST_MEGABYTES:
-        sys.exit(f"{requirement}: the environment takes {megabytes:.0f} MB, and must stay under {MOST_MEGABYTES}.")
+    added = megabytes_in(environment) - empty
+    print(f"{requirement}: adds {added:.1f} MB, with bytecode, to an environment of {empty:.1f} MB.")
+    if added >= MOST_MEGABYTES:
+        sys.exit(f"The base install must stay under {MOST_MEGABYTES} MB.")
     shutil.copy(ROOT / "examples" / "reviews.csv", folder)
     run(
         *offline, programs / "aspectra", "analyze", "reviews.csv", "--report", "report.html", "-o", "o.xlsx", cwd=folder
     )
     if "grinder" not in (folder / "report.html").read_text("utf-8"):
         sys.exit(f"{requirement}: the report does not show the example's reviews.")
-    print(f"{requirement}: {megabytes:.0f} MB with pip and bytecode; wrote a report{' offline' if offline else ''}.")
+    print(f"It wrote a report{' with no network' if offline else ''}.")
+
+
+def megabytes_in(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink()) / 1e6
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:

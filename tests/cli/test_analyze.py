@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -81,6 +83,23 @@ def test_a_terminal_gets_progress_and_a_summary(run, monkeypatch, output):
 def test_one_text(run, text):
     assert json.loads(run("--text", text).out)["text"] == text
     assert re.search(r"soup.*positive.*\n.*fish.*negative", run("--text", text, terminal=True).out)
+
+
+def test_windows_does_not_expand_a_text(run, monkeypatch, capsys):
+    text = "Good soup for $HOME at 50%% off"
+    monkeypatch.setattr(sys, "argv", ["aspectra", "analyze", "--text", text])
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    with pytest.raises(SystemExit):
+        main()
+    assert json.loads(capsys.readouterr().out)["text"] == text
+
+
+def test_a_terminal_with_an_old_code_page_gets_the_summary(run, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), "cp437")
+    monkeypatch.setattr(sys, "stdout", console)
+    run("--text", "Good 寿司, bad fish", terminal=True)
+    console.flush()
+    assert re.search(rb"\?\?.*positive.*\n.*fish.*negative", console.buffer.getvalue())
 
 
 def test_standard_input(run, monkeypatch):
