@@ -1,0 +1,5 @@
+Starters: soup, salad
+People:
+  description: those who serve
+  examples: [waiter, host]
+Bill:
