@@ -1,0 +1,46 @@
+"""probvec's speed beside the bundled transformer's: OMP_NUM_THREADS=1 python benchmarks/probvec_speed.py --data DIR"""
+
+import argparse
+import time
+from collections import deque
+from pathlib import Path
+from statistics import median
+
+from probvec_runs import semeval
+
+import aspectra
+from aspectra.method import TrainingOptions
+from aspectra.probvec.preparation import prepare
+
+ROUNDS = 5
+
+
+def sentences_per_cpu_second(model: aspectra.Model, texts: list[str]) -> float:
+    """From raw text to results, splitting included."""
+    start = time.process_time()
+    deque(model.analyze_many(texts), maxlen=0)
+    return len(texts) / (time.process_time() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    train, test = semeval(parser.parse_args().data, "restaurants")
+    prepare(train, TrainingOptions(preset="thesis"))  # fills the parse cache
+    models, training = {"Bundled transformer": aspectra.load(threads=1)}, {}
+    for preset in ("default", "thesis"):
+        start = time.perf_counter()
+        stored = aspectra.train(train, "probvec", preset=preset).stored
+        training[f"probvec, {preset}"] = f"{time.perf_counter() - start:.1f}"
+        models[f"probvec, {preset}"] = aspectra.Model(stored, threads=1)
+    # The models take turns, so that a busy moment falls on all alike. None remembers a text or a word.
+    texts = [example.text for example in test]
+    rounds = [{name: sentences_per_cpu_second(model, texts) for name, model in models.items()} for _ in range(ROUNDS)]
+    rates = {name: median(rates[name] for rates in rounds) for name in models}
+    print("| Model | Training, seconds | Sentences per CPU-second | Against the transformer |\n|---|---|---|---|")
+    for name, rate in rates.items():
+        print(f"| {name} | {training.get(name, '')} | {rate:,.0f} | {rate / rates['Bundled transformer']:.1f} |")
+
+
+if __name__ == "__main__":
+    main()
