@@ -4,8 +4,9 @@ import openpyxl
 import pytest
 from report_data import synthetic_results
 
-from aspectra import pipeline
+from aspectra import AspectraError, pipeline
 from aspectra.formats import write_results
+from aspectra.report import summary
 
 REVIEWS = """when,shop,mark,review
 01/02/2025,=North,5,The pasta was delicious.
@@ -52,6 +53,17 @@ def test_analyze_writes_the_page_and_summary_sheets(command, tmp_path):
     assert [cell.value for cell in workbook["Complaints"][2]][:3] == ["waiter", 1, 2]
     assert (workbook["Segments"]["A2"].value, workbook["Segments"]["A2"].data_type) == ("=North", "s")
     assert command("report", "out.xlsx", "-o", "again.html")[0] == 0
+
+
+def test_a_fault_in_the_report_does_not_cost_the_results(command, tmp_path, monkeypatch):
+    def fail(index):
+        raise AspectraError("no room")
+
+    monkeypatch.setattr(summary, "Findings", fail)
+    status, _, error = command("analyze", "reviews.csv", "-o", "out.xlsx", "--report", "out.html")
+    assert status == 2 and "gets no summary sheets" in error and "Wrote out.xlsx, but not the report" in error
+    workbook = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert workbook.sheetnames == ["Opinions"] and workbook["Opinions"]["C3"].value == "waiter"
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from aspectra.errors import AspectraError
-from aspectra.records import Review
+from aspectra.records import Result, Review
 from aspectra.report import options
 
 if TYPE_CHECKING:
+    from aspectra.formats import Sheet
     from aspectra.report.summary import Report
 
 logger = logging.getLogger(__name__)
@@ -78,9 +79,34 @@ def report(
     logger.info("Wrote %s.", output)
 
 
+class Gathered:
+    """The report that `analyze` fills. A fault in it must not cost the results, which may have taken hours."""
+
+    def __init__(self, report: "Report", output: Path | None) -> None:
+        self._report, self._output = report, output
+
+    def add(self, result: Result) -> None:
+        self._report.add(result)
+
+    def sheets(self) -> "list[Sheet]":
+        try:
+            return self._report.sheets()
+        except Exception as error:  # noqa: BLE001 (the workbook that holds the opinions must be finished)
+            logger.warning("%s gets no summary sheets: %s: %s", self._output, type(error).__name__, error)
+            return []
+
+    def save(self, page: Path) -> None:
+        try:
+            self._report.save(page)
+        except Exception:
+            if self._output:
+                logger.warning("Wrote %s, but not the report. `aspectra report` can make it from there.", self._output)
+            raise
+
+
 def gather(
     reviews: Iterable[Review], asked: options.ReportOptions, title: str, page: Path | None, output: Path | None
-) -> "Report | None":
+) -> Gathered | None:
     """An empty report for `analyze` to fill, or None if neither a page nor a workbook will show it."""
     if not page and not (output and output.suffix.lower() == ".xlsx"):
         if asked != options.ReportOptions():
@@ -90,7 +116,7 @@ def gather(
     from aspectra.report.summary import Report
 
     check_columns(reviews, asked)
-    return Report(asked, title)
+    return Gathered(Report(asked, title), output)
 
 
 def check_page(path: Path, inputs: Iterable[Path]) -> None:
