@@ -40,15 +40,24 @@ def test_word_vectors_decide_the_clusters(command, tmp_path, source):
         (["reviews.txt", "-o", "edited.yaml"], "may hold your edits"),
         (["reviews.txt", "-o", "out.csv"], "ends in .yaml"),
         (["reviews.txt", "-o", "out.yaml", "--vectors", "absent"], "no such file"),
+        (["reviews.txt", "-o", "out.yaml", "--vectors", "other.txt"], "none of the reviews' themes, such as 'pasta'"),
         (["plain.txt", "-o", "out.yaml"], "name no aspects"),
     ],
 )
 def test_a_wrong_call_is_refused(command, tmp_path, arguments, message):
     (tmp_path / "edited.yaml").write_text("Mine:")
     (tmp_path / "plain.txt").write_text("We came on Tuesday.\n")
+    (tmp_path / "other.txt").write_text("the 1 0\nwas 0 1\n")
     status, _, error = command("discover", *arguments)
     assert status == 2 and message in error
     assert (tmp_path / "edited.yaml").read_text() == "Mine:" and not list(tmp_path.glob("out*"))
+
+
+def test_wrong_vectors_are_refused_before_the_analysis(command, tmp_path, monkeypatch):
+    monkeypatch.delattr(aspectra.pipeline, "load")
+    (tmp_path / "vectors.txt").write_text("pasta 1 0\npizza 1\n")
+    status, _, error = command("discover", "reviews.txt", "-o", "out.yaml", "--vectors", "vectors.txt")
+    assert status == 2 and "vectors.txt:2: expected 2 numbers" in error
 
 
 @pytest.mark.parametrize("text", ["No", "a: b # c", "*x &y !z", "[café]", "x\nInjected: y\x85More: z\u2028End: \x07"])

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aspectra.cli.options import Threads
 from aspectra.cli.report import Product
 from aspectra.errors import AspectraError
 
@@ -26,7 +27,7 @@ def discover(
     text_column: Annotated[list[str] | None, Option(metavar="NAME", help="The review column.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet to read.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding.")] = None,
-    threads: Annotated[int | None, Option(min=1, metavar="N", help="Default: one for each core.")] = None,
+    threads: Threads = None,
 ) -> None:
     """Propose categories from what the reviews mention, as a YAML file for --categories."""
     from aspectra import formats, pipeline
@@ -45,18 +46,20 @@ def discover(
     if vectors and not vectors.exists():
         raise AspectraError(f"{vectors}: no such file or folder. Name word vectors, or leave out --vectors.")
     reviews = formats.read_reviews(source, text_column or (), encoding, sheet)
+    rows = set(random.Random(0).sample(range(1, len(reviews) + 1), min(sample, len(reviews))))
+    sampled = [review for review in reviews if review.row in rows]
+    by_words = word_vector_embedder(vectors, (review.text for review in sampled)) if vectors else None
     finder = pipeline.load(model, threads=threads)
     if "terms" not in finder.manifest.predicts:
         raise AspectraError(f"{model}: this model finds no terms, so there is nothing to cluster. Leave out --model.")
 
-    rows = set(random.Random(0).sample(range(1, len(reviews) + 1), min(sample, len(reviews))))
     corpus = Corpus(ReportOptions(products=product or ()))
-    with progress(finder.analyze_reviews(review for review in reviews if review.row in rows), len(rows)) as results:
+    with progress(finder.analyze_reviews(sampled), len(sampled)) as results:
         for result in results:
             corpus.add(result)
-    if vectors:
+    if by_words:
         # Themes merge at a cosine that suits the bundled encoder only, so here they merge by their words alone.
-        discovery = discover_categories(Index(corpus, None), word_vector_embedder(vectors), count)
+        discovery = discover_categories(Index(corpus, None), by_words, count)
     else:
         embed = (finder if model is None else pipeline.load()).embed
         discovery = discover_categories(Index(corpus, embed), embed, count)

@@ -1,6 +1,6 @@
 """Proposing categories: a file's themes, clustered by meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +55,11 @@ def discover_categories(index: Index, embed: Embed, most: int) -> Discovery:
     names = [index.themes[theme].subject for theme in themes]
     vectors = embed(names)
     known = np.flatnonzero(vectors.any(axis=1))
+    if not len(known):
+        raise AspectraError(
+            f"The vectors cover none of the reviews' themes, such as {names[0]!r}. "
+            "Name vectors of the reviews' language, or leave out --vectors."
+        )
     proposals, placed = [], set()
     for cluster in ward_clusters(vectors[known], np.array([sizes[themes[place]] for place in known]), most):
         places = known[cluster]
@@ -90,12 +95,15 @@ def ward_clusters(vectors: NDArray[np.float32], weights: NDArray[np.int64], coun
     return clusters
 
 
-def word_vector_embedder(path: Path) -> Embed:
-    """Embed a phrase as the mean of its words' vectors from a word2vec text file, or as zeros if it has none."""
+def word_vector_embedder(path: Path, texts: Iterable[str]) -> Embed:
+    """Embed a phrase of the texts as the mean of its words' vectors, or as zeros if it has none.
+
+    The word2vec text file is read at once, so that a wrong one is refused before the texts are analysed.
+    """
+    words, vectors = read_vectors(path, {word for text in texts for word in words_in(text)})
+    rows = {word: row for row, word in enumerate(words)}
 
     def embed(phrases: Sequence[str]) -> NDArray[np.float32]:
-        words, vectors = read_vectors(path, {word for phrase in phrases for word in words_in(phrase)})
-        rows = {word: row for row, word in enumerate(words)}
         sums = np.array([vectors[[rows[w] for w in words_in(phrase) if w in rows]].sum(axis=0) for phrase in phrases])
         unit: NDArray[np.float32] = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
         return unit
