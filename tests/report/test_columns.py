@@ -84,6 +84,28 @@ def test_columns_are_found_among_look_alikes(results, report):
     assert facets.segments.labels == ["Black Dot", "(blank)", "White"]
 
 
+@pytest.mark.parametrize("name", ["gender", "agent", "store_manager", "reviewer_location", "rated_by", "date_of_call"])
+def test_a_column_about_people_stays_out_of_the_page_unless_named(results, report, name):
+    given = results([f"{n} {REVIEW}" for n in range(20)], **{name: ["private7", "private8"] * 10})
+    assert "private" not in report(given).html()
+    assert not report(given).findings.index.facets.present
+    assert "private7" in report(given, by=name).html()
+
+
+@pytest.mark.parametrize("name", ["Store Name", "app_version", "productId"])
+def test_a_product_or_outlet_is_compared_unasked(results, report, name):
+    given = results([f"{n} {REVIEW}" for n in range(20)], **{name: ["a", "b"] * 10})
+    assert report(given).findings.index.facets.segments.column == name
+
+
+def test_a_zero_among_five_stars_is_pointed_out(results, report):
+    def notes(ratings):
+        return " ".join(report(results([REVIEW] * 3, rating=ratings)).findings.notes)
+
+    assert "has 0 in 2 cells, read as the lowest rating" in notes([0, 5, 0])
+    assert "has 0" not in notes([0, 10, 7]) + notes([0, 1, 1])
+
+
 def test_unclear_dates_leave_a_question_on_the_page_or_stop_if_named(results, report):
     dated = results([REVIEW] * 2, date=["01/02/2024", "03/04/2024"])
     page = report(dated).html()
@@ -95,7 +117,7 @@ def test_unclear_dates_leave_a_question_on_the_page_or_stop_if_named(results, re
 
 def test_unreadable_cells_are_counted_and_too_many_refused(results, report):
     some = report(results([REVIEW] * 10, rating=[*"123451234", "great"]))
-    assert "no readable rating in 1 cell, such as 'great'" in " ".join(some.findings.notes)
+    assert "no readable rating in 1 cell, first in record 10" in " ".join(some.findings.notes)
     with pytest.raises(AspectraError, match="no readable rating in 2 cells"):
         report(results([REVIEW] * 2, mark=["a", "b"]), rating_column="Mark").html()
 

@@ -28,15 +28,13 @@ _NOT_OF_THE_REVIEW = word_set(
     "helpful helpfulness votes count total number num average avg mean sentiment confidence"
 )
 _RATING_WORDS = word_set("rating ratings rated stars star score overall nps csat satisfaction bewertung sterne")
+_NOT_RATINGS = word_set("by id comment comments reason")
 _PRODUCT_WORDS = word_set("product item brand app hotel restaurant business")
 _SEGMENT_WORDS = _PRODUCT_WORDS | word_set(
     "variation variant model sku asin branch store shop outlet site location property region country city market "
     "channel platform source version plan segment department category"
 )
-_NOT_SEGMENTS = _NOT_OF_THE_REVIEW | word_set(
-    "month year week quarter weekday author reviewer user username customer guest email phone address ip url link "
-    "text comment label polarity feedback verified recommend recommended"
-)
+_IDENTIFIERS = word_set("name title id code type")
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +133,7 @@ def _rating_columns(columns: Columns) -> list[Column]:
             column
             for column in columns
             if (words := name_words(column.name)) & _RATING_WORDS
-            and not words & (_NOT_OF_THE_REVIEW | DATE_WORDS)
+            and not words & (_NOT_OF_THE_REVIEW | _NOT_RATINGS | DATE_WORDS)
             and column.uses.any()
         ),
         key=doubt,
@@ -143,19 +141,17 @@ def _rating_columns(columns: Columns) -> list[Column]:
 
 
 def _segment_columns(columns: Columns) -> list[Column]:
+    """Only columns that are called after a product or an outlet: each review's cell travels in a mailed page."""
+
     def groups_reviews(column: Column) -> bool:
         words, uses = name_words(column.name), column.uses
         values = int(np.count_nonzero(uses))
-        if words & (_NOT_SEGMENTS | _RATING_WORDS | DATE_WORDS) or values < 2 or uses.sum() < 5 * values:
+        if values < 2 or uses.sum() < 5 * values or 2 * np.sort(uses)[-MOST_SEGMENTS:].sum() < columns.length:
             return False
-        if 2 * np.sort(uses)[-MOST_SEGMENTS:].sum() < columns.length:
-            return False
-        if words & _SEGMENT_WORDS:
-            return True
-        named = all(re.search(r"[^\W\d]", value) and len(value) <= 40 for value in column.values if value.strip())
-        return named and values <= MOST_SEGMENTS and "name" not in words and not column.has_dates()
+        # "Store name" is a store, but "store manager" is a person.
+        return bool(words & _SEGMENT_WORDS) and words <= _SEGMENT_WORDS | _IDENTIFIERS | _OF_THE_REVIEW
 
-    return sorted(filter(groups_reviews, columns), key=lambda column: not name_words(column.name) & _SEGMENT_WORDS)
+    return list(filter(groups_reviews, columns))
 
 
 def _dates(column: Column, options: ReportOptions) -> Facet:
@@ -173,18 +169,27 @@ def _ratings(column: Column) -> Facet:
     notes = _unread(column, np.isnan(ratings.values), "rating", remedy)
     if ratings.tenths:
         notes.append(f"Column {column.name!r} runs from 10 to 50, and was read as 1 to 5.")
-    return Facet(column.name, ratings.values[column.codes], notes=notes)
+    values = ratings.values[column.codes]
+    if (zeros := int((values == 0).sum())) and 1 < np.nanmax(values) <= 5:
+        notes.append(
+            f"Column {column.name!r} has 0 in {counted(zeros, 'cell')}, read as the lowest rating. "
+            "If it means that there is none, empty those cells."
+        )
+    return Facet(column.name, values, notes=notes)
 
 
 def _unread(column: Column, missing: NDArray[np.bool_], kind: str, remedy: str) -> list[str]:
-    """A note on the cells that could not be read, or an error if they are many."""
+    """A note on the cells that could not be read, or an error if they are many.
+
+    Either may reach the page, so it points to a cell and does not quote it: a stray cell can hold anything.
+    """
     uses = column.uses
     if not uses.any():
         raise AspectraError(f"Column {column.name!r} is empty. {remedy}")
     if not (unread := int(uses[missing].sum())):
         return []
-    example = column.values[int(np.argmax(uses * missing))][:40]
-    cause = f"Column {column.name!r} has no readable {kind} in {counted(unread, 'cell')}, such as {example!r}."
+    first = int(np.argmax((missing & (uses > 0))[column.codes])) + 1
+    cause = f"Column {column.name!r} has no readable {kind} in {counted(unread, 'cell')}, first in record {first:,}."
     if unread > (1 - _LEAST_READABLE) * uses.sum():
         raise AspectraError(f"{cause} {remedy}")
     return [f"{cause} Those reviews count as having no {kind}."]
