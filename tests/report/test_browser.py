@@ -174,6 +174,14 @@ def test_markup_stays_text(visit, results, report, markup):
     assert page.evaluate("window.ran") is None and not page.locator("img").count()
 
 
+def test_categories_alone_stand_level_with_their_distinctive_words(visit, results, report):
+    texts = [f"[|?{word} {n}|{name}]" for name, word in (("FOOD", "salty"), ("STAFF", "rude")) for n in range(12)]
+    page = visit(report(results(texts)))
+    assert page.inner_text("#themes h2") == "Categories"
+    assert len({name.bounding_box()["x"] for name in page.locator("#topics tbody th bdi").all()}) == 1
+    assert page.locator("[data-search]").all_text_contents() == ["salty", "rude"]
+
+
 def test_a_long_review_opens_at_its_opinion(visit, results, report):
     (given,) = results(["So. " * 500 + "[lid|-leaks|a]"])
     page = visit(report([given]))

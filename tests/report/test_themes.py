@@ -1,6 +1,9 @@
 """Which terms make one theme, and what a theme shows."""
 
+import re
 from dataclasses import replace
+
+import pytest
 
 from aspectra.report.themes import VERDICT_NAME
 
@@ -47,6 +50,45 @@ def test_what_is_left_of_a_category_is_called_general(results, report, rows):
     assert themes(rows, report(results(texts))) == {"general performance": 2, "wifi": 1}
 
 
+def headline(report):
+    return re.sub("<.*?>", "", re.search("<h1>(.*?)</h1>", report.html(), re.DOTALL)[1]).strip()
+
+
+@pytest.mark.parametrize(
+    ("general", "named", "expected"),
+    [
+        (30, 12, "wifi."),
+        (37, 12, "general performance and wifi."),  # it dwarfs the named theme
+        (15, 9, "general performance."),  # the named theme rests on few reviews
+    ],
+)
+def test_a_named_theme_leads_a_general_one(results, report, general, named, expected):
+    texts = ["[|-crashes|performance]"] * general + ["[wifi|-slow|performance]"] * named
+    built = report(results(texts + ["[fan|+quiet|performance]"] * 9))
+    assert headline(built).startswith(f"Most criticised: {expected}")
+    assert ("In general terms" in built.html()) == (expected == "wifi.")
+
+
+def test_a_general_theme_that_is_set_apart_keeps_its_numbers(results, report, rows):
+    texts = ["[|-crashes|performance]"] * 30 + ["[wifi|-slow|performance]"] * 15 + ["Hm"] * 60
+    built = report(results(texts, rating=[1] * 45 + [4, 5] * 30))
+    assert [(r["theme"], r["reviews"]) for r in rows(built, "complaints")] == [
+        ("wifi", 15),
+        ("general performance", 30),
+    ]
+    text = " ".join(re.sub("<.*?>", "", built.html()).split())
+    assert "In general terms: performance 30 (crashes)" in text
+    assert "Look at first wifi: its 15 complaints go with ratings 3.5 points lower. Also: general performance." in text
+
+
+def test_the_quote_names_its_theme(results, report, rows):
+    texts = (
+        ["[unit|-is poor at this|service]"] * 2 + ["[unit|+fine|overall]"] * 3 + ["[service|-is poor at this|service]"]
+    )
+    (service,) = rows(report(results(texts)), "complaints")
+    assert (service["reviews"], service["quote"]) == (3, "service is poor at this")
+
+
 def test_an_attribute_joins_its_owner_whatever_its_category(results, report, rows):
     texts = ["[sound|+good|performance]"] * 9 + ["[sound quality|+good|quality]"] * 8 + ["[quality|+good|quality]"] * 9
     assert themes(rows, report(results(texts))) == {"sound": 17, "quality": 9}
@@ -64,6 +106,7 @@ def test_boilerplate_is_pointed_out(results, report):
     built = report(results(texts))
     assert list(built.findings.repeated.values()) == ["media could not be loaded"]
     assert "mostly one repeated sentence" in built.html()
+    assert headline(built).startswith("Most criticised: lid.")
 
 
 def test_a_model_without_terms_gives_its_categories(results, report, rows):

@@ -4,19 +4,19 @@ from aspectra.report.corpus import NEGATIVE, POSITIVE
 from aspectra.report.index import Index, Selection
 from aspectra.report.notes import counting_notes
 from aspectra.report.quotes import repeated_sentence, telling_quotes
-from aspectra.report.ranking import rank_categories, rank_themes
+from aspectra.report.ranking import rank_categories, rank_leaders, rank_themes
 from aspectra.report.regression import find_associations
 from aspectra.report.segments import compare_segments
 from aspectra.report.trends import find_trends
-
-_LEADING = 10
 
 
 class Findings:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.complaints, self.strengths = index.leading(NEGATIVE, _LEADING), index.leading(POSITIVE, _LEADING)
-        self.quotes = telling_quotes(index, [count.selection for count in (*self.complaints, *self.strengths)])
+        self.complaints, self.general_complaints = rank_leaders(index, NEGATIVE)
+        self.strengths, self.general_strengths = rank_leaders(index, POSITIVE)
+        quoted = (*self.complaints, *self.strengths, *self.general_complaints, *self.general_strengths)
+        self.quotes = telling_quotes(index, [count.selection for count in quoted])
         self.themes, self.categories = rank_themes(index), rank_categories(index)
         self.repeated = {
             theme: sentence

@@ -1,7 +1,7 @@
 """Which findings the page shows where, and the scales of its charts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from aspectra.records import POLARITIES
 from aspectra.report.corpus import NEGATIVE
 from aspectra.report.findings import Findings
 from aspectra.report.index import Count, Selection
-from aspectra.report.ranking import Topic
+from aspectra.report.ranking import Topic, common_expressions
 from aspectra.report.regression import Association
 from aspectra.report.stats import FEW
 from aspectra.report.themes import RARE, VERDICT
@@ -28,10 +28,15 @@ class Group:
     rare: Count | None = None
 
 
+def categories_only(findings: Findings) -> bool:
+    return bool(findings.categories) and not findings.index.opinions["term"].any()
+
+
 def theme_groups(findings: Findings) -> list[Group]:
     index = findings.index
-    if not index.opinions["term"].any() and findings.categories:
-        return [Group(None, findings.categories)]  # the themes would only repeat them
+    if categories_only(findings):  # the themes would only repeat them, but for their distinctive words
+        words = {topic.name: topic.words for topic in findings.themes}
+        return [Group(None, [replace(topic, words=words.get(topic.name, ())) for topic in findings.categories])]
 
     def themes_in(category: int | None) -> list[Topic]:
         return [t for t in findings.themes if index.themes[t.mentions.selection.theme or VERDICT].category == category]
@@ -45,14 +50,26 @@ def theme_groups(findings: Findings) -> list[Group]:
 
 
 def headline(findings: Findings, leading: Sequence[Count]) -> list[int]:
-    """The leading theme, and the next if it names something. Neither may rest on few reviews."""
-    themes = [count.selection.theme or VERDICT for count in leading[:2] if not count.few]
-    return [theme for theme in themes if theme == themes[0] or not findings.index.themes[theme].general]
+    """The two leading themes, unless they rest on few reviews or on one repeated sentence."""
+    themes = [count.selection.theme or VERDICT for count in leading if not count.few]
+    return [theme for theme in themes if theme not in findings.repeated][:2]
+
+
+def usual_words(findings: Findings, count: Count) -> list[str]:
+    """The two commonest expressions behind a count, if they recur."""
+    found = common_expressions(findings.index, count.selection)
+    return [expression for expression, uses in found[:2] if uses.reviews > 1]
 
 
 def to_fix(findings: Findings) -> list[Association]:
-    """The complaints that clearly go with lower ratings, ranked by how common and how grave they are together."""
-    return [a for a in findings.associations if a.clear and a.difference < 0 and a.count.selection.polarity == NEGATIVE]
+    """The complaints that clearly go with lower ratings, ranked by how common and how grave they are together.
+
+    A general theme that is set apart from the leading complaints gives the first place to a named one.
+    """
+    clear = [a for a in findings.associations if a.clear and a.count.selection.polarity == NEGATIVE]
+    lower = [a for a in clear if a.difference < 0]
+    first = [a for a in lower if a.count not in findings.general_complaints][:1]
+    return first + [a for a in lower if a not in first]
 
 
 def changed(findings: Findings) -> list[Series]:

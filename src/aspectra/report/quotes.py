@@ -20,7 +20,7 @@ _FINALISTS = 100
 _SAMPLE = 40
 _BOILERPLATE_WORDS = 5
 _UNTIDY = re.compile(r"&#|&amp|<|[a-z][.,:]-?[A-Za-z]")  # left-over HTML, or sentences run together
-_HEDGE = re.compile(r"\b(?:but|though|although|however)\b", re.IGNORECASE)
+_HEDGE = re.compile(r"\b(?:but|though|although|however|if|would)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def telling_quotes(index: Index, selections: Sequence[Selection]) -> dict[Select
         finalists = [_quote(index, opinion) for opinion in candidates[best]]
         taken = {quote.text for quote in quotes.values()}
         faults = [
-            _distraction(index, opinion) + _blemishes(quote.text, taken)
+            _distraction(index, opinion) + _blemishes(quote.text, taken) + 0.3 * _names_another(index, opinion, quote)
             for opinion, quote in zip(candidates[best], finalists, strict=True)
         ]
         quotes[selection] = finalists[(merit[best] + 0.4 * _typicality(finalists) - faults).argmax()]
@@ -104,6 +104,13 @@ def _distraction(index: Index, opinion: int) -> float:
     contrary = (same_sentence & (others["polarity"] != own["polarity"])).any()
     elsewhere = (same_sentence & (index.theme_of[nearby] != index.theme_of[opinion])).sum()
     return float(0.5 * contrary + 0.15 * elsewhere)
+
+
+def _names_another(index: Index, opinion: int, quote: Quote) -> bool:
+    """Under "service", "the support was slow" shows the theme better than "this unit is poor" does."""
+    theme = index.themes[index.theme_of[opinion]]
+    term = "".join(piece.text for piece in quote.pieces if "term" in piece.kinds)
+    return bool(term) and not theme.general and term.lower() not in map(str.lower, theme.terms)
 
 
 def _blemishes(text: str, taken: set[str]) -> float:

@@ -9,8 +9,11 @@ from aspectra.report.corpus import NEGATIVE, POSITIVE
 from aspectra.report.distinctive import distinctive_words
 from aspectra.report.index import Count, Index, Selection
 from aspectra.report.stats import net_interval
+from aspectra.report.themes import VERDICT
 
 _EXPRESSIONS = 4
+_LEADING = 10
+_OVERWHELMING = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,19 @@ class Topic:
     @property
     def net(self) -> float:
         return (self.praise.reviews - self.complaints.reviews) / max(self.mentions.reviews, 1)
+
+
+def rank_leaders(index: Index, polarity: int) -> tuple[list[Count], list[Count]]:
+    """The leading complaints or strengths, and the general themes that are set apart from them.
+
+    "Sound" tells an owner more than "general performance". So a general theme is ranked only if it dwarfs every
+    named one, or if those rest on few reviews.
+    """
+    counts = index.leading(polarity, len(index.themes))
+    general = [count for count in counts if index.themes[count.selection.theme or VERDICT].general]
+    best = next((count for count in counts if count not in general), None)
+    apart = [count for count in general if best and not best.few and count.reviews <= _OVERWHELMING * best.reviews]
+    return [count for count in counts if count not in apart][:_LEADING], [count for count in apart if not count.few]
 
 
 def rank_themes(index: Index) -> list[Topic]:
@@ -56,11 +72,11 @@ def _topic(index: Index, name: str, selection: Selection) -> Topic:
     both = len(np.intersect1d(index.reviews(liked), index.reviews(disliked), assume_unique=True))
     interval = net_interval(praise.reviews - both, complaints.reviews - both, mentions.reviews)
     sides = () if selection.theme is None else (disliked, liked) if index.has_polarity else (selection,)
-    expressions = [found for side in sides for found in _common_expressions(index, side)]
+    expressions = [found for side in sides for found in common_expressions(index, side)]
     return Topic(name, mentions, praise, complaints, interval, expressions)
 
 
-def _common_expressions(index: Index, selection: Selection) -> list[tuple[str, Count]]:
+def common_expressions(index: Index, selection: Selection) -> list[tuple[str, Count]]:
     """Those that recur, but at least the two surest: complaints vary more than praise, and must not vanish."""
     opinions = index.opinions[["expression", "confidence_percent"]][index.matching(selection)]
     opinions = opinions[opinions["expression"] > 0]

@@ -29,9 +29,11 @@ def build_tables(findings: Findings) -> dict[str, Table]:
             quote = findings.quotes[count.selection]
             yield [_about(index, count.selection)[0], *_share(count), quote.text, quote.row]
 
+    complaints = (*findings.complaints, *findings.general_complaints)
+    strengths = (*findings.strengths, *findings.general_strengths)
     layouts: dict[str, tuple[str, Iterable[Row]]] = {
-        "complaints": (f"theme {_SHARE} quote quote_row", leading(findings.complaints)),
-        "strengths": (f"theme {_SHARE} quote quote_row", leading(findings.strengths)),
+        "complaints": (f"theme {_SHARE} quote quote_row", leading(complaints)),
+        "strengths": (f"theme {_SHARE} quote quote_row", leading(strengths)),
         "categories": (f"category {_TOPIC}", ([topic.name, *_topic(topic)] for topic in findings.categories)),
         "themes": (f"theme category {_TOPIC} terms expressions distinctive_words", _themes(findings)),
         "ratings": ("theme polarity reviews difference difference_low difference_high finding", _ratings(findings)),
