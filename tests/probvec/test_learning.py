@@ -115,3 +115,8 @@ def test_opinions_go_to_their_sentences_unless_one_has_no_place(example):
     assert [sentence.targets for sentence in placed] == [((1, (1,)),), (), ((0, (1,)),)]
     [whole] = labelled_sentences(example(text, ("beer", "drinks"), (None, "food")), ["drinks", "food"])
     assert whole.targets == ((0, (7,)), (1, ()))
+
+
+def test_a_term_without_a_category_is_no_example_of_none(example):
+    labelled = example("Nice soup and bread. We left. Flat beer.", ("soup", "food"), ("bread", None), ("beer", None))
+    assert [(s.forms[0], len(s.targets)) for s in labelled_sentences(labelled, ["food"])] == [("nice", 1), ("we", 0)]

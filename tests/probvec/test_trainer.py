@@ -8,6 +8,7 @@ import pytest
 
 import aspectra
 from aspectra import AspectraError
+from aspectra.probvec import trainer
 from aspectra.probvec.settings import FEATURES
 
 LABELS = """text,term,category
@@ -66,6 +67,29 @@ def test_the_thesis_preset_stops_at_the_best_held_out_epoch(toy_examples):
     assert len(statistics["held_out_f1"]) == 15
     assert statistics["held_out_f1"][statistics["epoch"] - 1] == max(statistics["held_out_f1"])
     assert learnt(model)
+
+
+def test_the_stored_model_is_that_of_the_chosen_epoch(toy_examples, monkeypatch):
+    def weights(curve, epochs):
+        monkeypatch.setattr(trainer, "held_out_f1", lambda _: curve)
+        model = aspectra.train(toy_examples, "probvec", **QUICK_THESIS | {"epochs": epochs})
+        return model.stored.files["weights.safetensors"]
+
+    assert weights([10.0, 90.0, 50.0], epochs=3) == weights([], epochs=2) != weights([], epochs=3)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_diverged_model_is_not_saved(train, tmp_path):
+    status, _, errors = train("--learning-rate", "1e30")
+    assert status == 2 and "Lower --learning-rate" in errors
+    assert not (tmp_path / "model").exists()
+
+
+def test_words_with_vowel_signs_are_words(example):
+    examples = [example("खाना अच्छा था", ("खाना", "food")), example("सेवा धीमी थी", ("सेवा", "staff"))] * 3
+    model = aspectra.train(examples, "probvec", language="hi")
+    assert (categories(model, "खाना"), categories(model, "सेवा")) == (["food"], ["staff"])
+    assert "खाना" in model.method.word_weights()
 
 
 @pytest.mark.parametrize("feature", FEATURES)

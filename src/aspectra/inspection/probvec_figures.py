@@ -7,6 +7,7 @@ import numpy as np
 
 from aspectra.inspection.charts import Floats, HeatMap, WordComparison, compare_words
 from aspectra.probvec.method import ProbVec
+from aspectra.probvec.vocabulary import is_word
 
 _NONE = "NONE"
 
@@ -67,7 +68,7 @@ class ProbVecFigures:
         telling: list[str] = []
         for column in np.argsort(-weighted.sum(axis=0))[:classes]:
             ranked = (words[row] for row in np.argsort(-weighted[:, column]))
-            telling += [word for word in ranked if word.isalnum() and word not in telling][:each]
+            telling += [word for word in ranked if is_word(word) and word not in telling][:each]
         return telling
 
     def _look_up(self, table: Floats, words: Sequence[str]) -> Floats:

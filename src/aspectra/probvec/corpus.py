@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aspectra.probvec.bags import Floats, Indices
-from aspectra.records import Example, Opinion
+from aspectra.records import Example, Opinion, Span
 from aspectra.text import Word, split
 from aspectra.text.parses import Parse
 
@@ -36,23 +36,33 @@ def lower_forms(words: Sequence[Word]) -> tuple[str, ...]:
 
 
 def labelled_sentences(example: Example, categories: Sequence[str], parse: Parse = ()) -> Iterator[LabelledSentence]:
-    """Yield a text's sentences; or the text in one piece, if some opinion does not say where it is."""
+    """Yield a text's sentences; or the text in one piece, if some opinion does not say where it is.
+
+    A sentence whose opinions all lack a category is left out, since it is no example of NONE.
+    """
     opinions = [opinion for opinion in example.opinions if opinion.category]
     pieces = [sentence.words for sentence in split(example.text).sentences]
-    homes = [_home(opinion, pieces) for opinion in opinions]
+    homes = [home_of(opinion, pieces) for opinion in opinions]
     if pieces and None in homes:
         pieces, homes = [tuple(word for words in pieces for word in words)], [0] * len(opinions)
+    unsorted = {home_of(opinion, pieces) for opinion in example.opinions if not opinion.category}
     for index, words in enumerate(pieces):
         targets = tuple(
             Target(categories.index(str(opinion.category)), _positions(opinion, words))
             for opinion, home in zip(opinions, homes, strict=True)
             if home == index
         )
-        yield LabelledSentence(words, lower_forms(words), targets, parse)
+        if targets or index not in unsorted:
+            yield LabelledSentence(words, lower_forms(words), targets, parse)
 
 
-def _home(opinion: Opinion, sentences: Sequence[Sequence[Word]]) -> int | None:
-    if place := opinion.term or opinion.expression or opinion.sentence:
+def place_of(opinion: Opinion) -> Span | None:
+    return opinion.term or opinion.expression or opinion.sentence
+
+
+def home_of(opinion: Opinion, sentences: Sequence[Sequence[Word]]) -> int | None:
+    """The number of the opinion's sentence, if the labels tell."""
+    if place := place_of(opinion):
         return next((index for index, words in enumerate(sentences) if place.start < words[-1].end), None)
     return None
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from aspectra.probvec.bags import Bags, Floats
 from aspectra.probvec.regression import regression_logits, sigmoid
 from aspectra.probvec.tagger import neighbour_rows, target_evidence
-from aspectra.probvec.vocabulary import Encoded, Vocabulary
+from aspectra.probvec.vocabulary import Encoded, Vocabulary, is_word
 
 # Brings probabilities to about the size of the summed vectors beside them.
 _EMPHASIS = 2
@@ -107,7 +107,7 @@ class Features:
         spelling, counts = self.vocabulary.spell(words)
         spelled = spelling.sum(self._ngram_rows)
         spelled[:, : self._context_width] /= counts[:, None]
-        familiar = np.array([word.isalnum() for word in words], bool) & (2 * spelling.sizes >= counts)
+        familiar = np.array([is_word(word) for word in words], bool) & (2 * spelling.sizes >= counts)
         return np.hstack([own, spelled, familiar[:, None]])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from aspectra.probvec.corpus import lower_forms
 from aspectra.probvec.detector import Detector
+from aspectra.probvec.vocabulary import is_word
 from aspectra.records import Opinion
 from aspectra.storage import StoredModel
 from aspectra.text import Document
@@ -37,7 +38,7 @@ class ProbVec:
         weights = {
             word: weight
             for word, weight, uses in zip(words, tables.kl.tolist(), tables.uses.tolist(), strict=True)
-            if word.isalnum() and uses >= min_uses
+            if is_word(word) and uses >= min_uses
         }
         return dict(sorted(weights.items(), key=lambda entry: -entry[1]))
 

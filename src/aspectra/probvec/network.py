@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from aspectra.errors import AspectraError
 from aspectra.probvec.adam import Adam
 from aspectra.probvec.bags import Floats
 from aspectra.probvec.regression import sigmoid
@@ -65,6 +66,8 @@ def _train_one(inputs: Floats, targets: Floats, settings: Settings, rng: np.rand
             dropout = kept[first : first + size] / np.float32(1 - settings.dropout)
             backpropagate(network, gradients, inputs[batch], targets[batch], dropout, settings)
             adam.step(rate)
+        if not np.isfinite(network.hidden_weights).all():
+            raise AspectraError(f"Training diverged at the rate {settings.learning_rate:g}. Lower --learning-rate.")
         yield network
 
 

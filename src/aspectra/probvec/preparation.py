@@ -9,6 +9,7 @@ from aspectra.errors import AspectraError
 from aspectra.method import TrainingOptions
 from aspectra.probvec.corpus import LabelledSentence, labelled_sentences
 from aspectra.probvec.fitting import TrainingData
+from aspectra.probvec.placing import with_guessed_sentences
 from aspectra.probvec.pretrained import read_vectors
 from aspectra.probvec.samples import NEEDS_PARSES, NEEDS_TERMS
 from aspectra.probvec.settings import PRESETS, Settings
@@ -25,6 +26,7 @@ def prepare(examples: Sequence[Example], options: TrainingOptions) -> TrainingDa
     examples = _with_categories(examples)
     categories = sorted({opinion.category for example in examples for opinion in example.opinions if opinion.category})
     settings = _fitted_to_labels(_asked_for(options), examples, options)
+    examples = with_guessed_sentences(examples, categories)
     sentences = [
         sentence
         for example, parse in zip(examples, _parses(examples, settings, options), strict=True)
@@ -42,6 +44,8 @@ def _with_categories(examples: Sequence[Example]) -> list[Example]:
         raise AspectraError("probvec learns categories, and the labels have none. Fill in a `category` column.")
     if len(usable) < len(examples):
         logger.info("Left out %d texts from labels without categories.", len(examples) - len(usable))
+    if unsorted := sum(not opinion.category for example in usable for opinion in example.opinions):
+        logger.info("Left out %d opinions without a category.", unsorted)
     return usable
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from aspectra.errors import AspectraError
 from aspectra.probvec.bags import Floats
+from aspectra.probvec.vocabulary import is_word
 
 FILE_IN_FOLDER = "vectors.txt"
 # These files list the commonest words first. Rarer ones are kept only if they are in the labels.
@@ -49,7 +50,7 @@ def _parse(path: Path, lines: Iterable[str], labelled_words: Container[str]) -> 
             continue
         word = typed.lower()
         # Punctuation is left out, since a vector for it would make any sentence seem familiar.
-        if not word.isalnum() or word in vectors or (len(vectors) >= _COMMON_WORDS and word not in labelled_words):
+        if not is_word(word) or word in vectors or (len(vectors) >= _COMMON_WORDS and word not in labelled_words):
             continue
         try:
             vectors[word] = np.array(numbers.split(), np.float32)

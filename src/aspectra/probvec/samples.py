@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aspectra.probvec.corpus import LabelledSentence, Target
+from aspectra.probvec.vocabulary import is_word
 from aspectra.text.parses import neighbours
 
 NEEDS_PARSES = frozenset(["neighbours", "hops"])
@@ -35,7 +36,7 @@ def draw_samples(
                 positions = _window(sentence, target)
             else:
                 positions = _hops(sentence, target, _FALLING_CHANCES if sampler == "hops" else (1.0,), rng)
-            if forms := tuple(sentence.forms[index] for index in positions if sentence.forms[index].isalnum()):
+            if forms := tuple(sentence.forms[index] for index in positions if is_word(sentence.forms[index])):
                 yield Sample(target.category, forms)
 
 

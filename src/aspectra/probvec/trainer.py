@@ -10,6 +10,7 @@ from aspectra.method import TrainingOptions
 from aspectra.probvec.detector import STATISTICS_FILE
 from aspectra.probvec.fitting import TrainingData, chosen_epoch, fit, held_out_f1
 from aspectra.probvec.preparation import prepare
+from aspectra.probvec.vocabulary import is_word
 from aspectra.records import Example
 from aspectra.storage import Manifest, StoredModel, json_bytes
 
@@ -47,7 +48,7 @@ def _frequent_words(data: TrainingData) -> dict[str, list[str]]:
     uses: list[Counter[str]] = [Counter() for _ in data.categories]
     for sentence in data.sentences:
         for target in sentence.targets:
-            uses[target.category].update(filter(str.isalnum, sentence.forms))
+            uses[target.category].update(filter(is_word, sentence.forms))
     return {
         category: [word for word, _ in counter.most_common(_FREQUENT_WORDS)]
         for category, counter in zip(data.categories, uses, strict=True)

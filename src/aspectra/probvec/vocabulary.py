@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain, compress, pairwise
 
 import numpy as np
+import regex
 
 from aspectra.probvec.bags import UNKNOWN, Bags, Indices
 
@@ -15,6 +16,16 @@ Forms = Sequence[str]
 _NGRAM_LENGTHS = (3, 4, 5)
 _LONGEST_SPELLED = 30
 _FEWEST_BIGRAM_USES = 2
+_WORD_WITH_MARKS = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*")
+
+
+def is_word(form: str) -> bool:
+    """Tell words from punctuation and emoji. ``isalnum`` alone would refuse the vowel signs of Hindi or Thai.
+
+    >>> [is_word(form) for form in ("tea", "खाना", "!", "😍")]
+    [True, True, False, False]
+    """
+    return form.isalnum() or bool(_WORD_WITH_MARKS.fullmatch(form))
 
 
 def ngrams_of(word: str, lengths: tuple[int, ...]) -> list[str]:
