@@ -75,6 +75,11 @@ def test_a_model_without_some_figures_says_so(toy_examples):
         assert note in page
 
 
+def test_a_text_in_another_language_is_said_to_be_skipped(model):
+    page = inspection_page(model, "La comida estaba muy buena pero el camarero fue lento.")
+    assert "not in its language (en)" in page and "no opinion." not in page
+
+
 def test_a_transformer_shows_what_applies(bundled):
     page = inspection_page(bundled, "The pasta was great.", ["pasta", "noodles", "waiter"])
     assert "has no probability vectors" in page and "<b>pasta ·" in page and "Encoder vectors" in page

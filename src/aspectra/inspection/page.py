@@ -37,7 +37,7 @@ def inspection_page(
         template, content = "probvec.html", _probvec_content(model, model.method, text, chosen, stop_below)
     else:
         template, content = "page.html", _other_content(model, text, chosen, stop_below)
-    opinions = model.analyze(content["text"]).opinions
+    result = model.analyze(content["text"])
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -45,7 +45,7 @@ def inspection_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(template).render(content, manifest=model.manifest, opinions=opinions)
+    return environment.get_template(template).render(content, manifest=model.manifest, result=result)
 
 
 def _probvec_content(
