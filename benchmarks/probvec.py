@@ -78,7 +78,7 @@ class Benchmark:
         self.data, self.cache, self.seeds = data, cache, seeds
         self.train, self.test = runs.semeval(data, "restaurants")
         package = Path(aspectra.__file__).parent
-        sources = sorted([*package.glob("probvec/*.py"), *package.glob("text/*.py"), Path(runs.__file__)])
+        sources = [*sorted(package.rglob("*.py")), Path(runs.__file__)]
         self.version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
     def repeated(self, name: object, run: Callable[[int], dict], seeds: int | None = None) -> list[dict]:
@@ -157,9 +157,10 @@ class Benchmark:
 
     def sets(self) -> None:
         # Without spaCy pipelines for Spanish and Dutch, the thesis preset goes without class context.
-        thesis = {"preset": "thesis", "settings": {"class_context": False}}
+        presets = {"preset": "thesis", "settings": {"class_context": False}}, {}
+        # A model of the language "mul" reads every test sentence, also an English one among the Dutch.
         rows = (
-            (name, measures(self.trained(name, **thesis)), measures(self.trained(name)))
+            (name, *(measures(self.trained(name, language="mul", **preset)) for preset in presets))
             for name in ("laptops", "Spanish", "Dutch")
         )
         table("Other sets: precision / recall / F1", ["Set", "Thesis preset, no class context", "Default preset"], rows)
