@@ -25,6 +25,8 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CASES = Path(__file__).parent.parent / "tests" / "data" / "cases.jsonl"
 SEED = 0
 LEARNING_RATE = 2e-4
+# Trained on whole sentences, the model misses terms in long run-on text unless it reads that in short windows.
+PREDICTION_WINDOW = 40
 GENERATED_PER_EPOCH = 5_000
 # The share of each source drawn anew for each epoch. The noisier sources get less of the training time.
 SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
@@ -59,8 +61,9 @@ def main() -> None:
     general = {category.name: category.description for category in read_categories("general")}
     record = {"encoder": ENCODER, "seed": SEED, "learning_rate": LEARNING_RATE, "sentences": sizes}
     manifest = replace(describe(epochs[0], start), categories=tuple(general), training=record)
-    schedule = Schedule(LEARNING_RATE, batch_tokens=1024, seed=SEED, descriptions=general)
+    schedule = Schedule(LEARNING_RATE, batch_tokens=1024, seed=SEED, unnamed_learning_rate=1e-3, descriptions=general)
     checkpoints = _saving(fit(start, epochs, manifest.categories, schedule), arguments.checkpoints)
+    checkpoints = (replace(c, settings=replace(c.settings, window=PREDICTION_WINDOW)) for c in checkpoints)
     write_model(best_epoch(checkpoints, manifest, development["memd"] + development["dmaste"]), arguments.output)
 
 

@@ -2,6 +2,7 @@ import itertools
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -26,6 +27,8 @@ def test_wrong_arguments_are_named(bundled):
         bundled.analyze_many("Great soup.")
     with pytest.raises(TypeError, match="review 2 is of type int"):
         list(bundled.analyze_many(["Great soup.", 5]))
+    with pytest.raises(TypeError, match="analyze_frame"):
+        bundled.analyze_many(SimpleNamespace(columns=["review"]))
     with pytest.raises(aspectra.AspectraError, match="Use 1 or more"):
         aspectra.load(threads=0)
 

@@ -36,8 +36,9 @@ def test_a_model_reads_back_and_leaves_nothing_beside_it(folder):
         (lambda folder: (folder / "manifest.json").write_text("[]"), r"manifest\.json: damaged"),
         (lambda folder: edit_manifest(folder, lambda m: m.pop("method")), "no entry 'method'"),
         (lambda folder: edit_manifest(folder, lambda m: m.update(format_version=2)), "version 2 is newer"),
-        (lambda folder: edit_manifest(folder, lambda m: m.update(polarities=["good"])), "unknown entry 'good'"),
-        (lambda folder: edit_manifest(folder, lambda m: m.update(files={"../x": ""})), "outside the folder"),
+        (lambda folder: edit_manifest(folder, lambda m: m.update(categories=["Size"])), "it was edited"),
+        (lambda folder: edit_manifest(folder, lambda m: m["files"].clear()), "it was edited"),
+        (lambda folder: write_model(StoredModel(MODEL.manifest, {"../a.json": b""}), folder), "outside the folder"),
     ],
 )
 def test_damage_is_refused_by_name(folder, damage, message):

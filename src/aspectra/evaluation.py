@@ -28,7 +28,7 @@ def evaluate_model(examples: Sequence[Example], model: Model) -> Scores:
 def evaluate_predictions(examples: Sequence[Example], path: Path) -> Scores:
     """Match results to examples by position. For ``polarity``, a gold term that the file lacks counts as wrong."""
     results = list(read_results(path))
-    remedy = "Analyse the gold file's texts, in their order."
+    remedy = "Give results for the same reviews in the same order, or use --model, which analyses the gold itself."
     if len(results) != len(examples):
         raise AspectraError(f"{path}: has {len(results)} records, but the gold has {len(examples)}. {remedy}")
     for number, (result, example) in enumerate(zip(results, examples, strict=True), start=1):

@@ -65,6 +65,8 @@ class Model:
         """Yield each review's result, lazily and in order. None counts as an empty review."""
         if isinstance(texts, str):
             raise TypeError("texts is a single string; use analyze(text), or wrap it in a list")
+        if hasattr(texts, "columns"):
+            raise TypeError("texts is a data frame; pass one column, or use aspectra.analyze_frame")
         return self.analyze_reviews(_review(row, text) for row, text in enumerate(texts, start=1))
 
     def analyze_reviews(self, reviews: Iterable[Review]) -> Iterator[Result]:
@@ -129,7 +131,8 @@ def _usable_cores() -> int:
 
 
 def _review(row: int, text: object) -> Review:
-    if text is None or (isinstance(text, float) and np.isnan(text)):  # NaN is how pandas spells an empty cell
+    # pandas spells an empty cell NaN or NA.
+    if text is None or (isinstance(text, float) and np.isnan(text)) or type(text).__name__ == "NAType":
         return Review(row, "")
     if not isinstance(text, str):
         raise TypeError(f"review {row} is of type {type(text).__name__}; pass a string")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectra.errors import AspectraError
-from aspectra.records import LAYERS, POLARITIES, Layer, Polarity
+from aspectra.records import Layer, Polarity
 
 BUNDLED_MODEL = Path(__file__).parent / "bundled"
 FORMAT_VERSION = 1
@@ -72,16 +72,16 @@ def _read_manifest(folder: Path) -> tuple[Manifest, dict[str, str]]:
                 f"{path}: format version {entries['format_version']} is newer than this aspectra reads "
                 f"({FORMAT_VERSION}). Upgrade aspectra."
             )
+        if entries["checksum"] != _checksum(entries):
+            raise ValueError("it was edited, and may no longer fit the weights")
         manifest = Manifest(
-            method=str(entries["method"]),
+            method=entries["method"],
             predicts=tuple(entries["predicts"]),
             categories=tuple(entries["categories"]),
             polarities=tuple(entries["polarities"]),
-            language=str(entries["language"]),
-            training=dict(entries["training"]),
+            language=entries["language"],
+            training=entries["training"],
         )
-        if unknown := set(manifest.predicts).difference(LAYERS) | set(manifest.polarities).difference(POLARITIES):
-            raise ValueError(f"unknown entry {unknown.pop()!r}")
         digests = dict(entries["files"])
         if any(Path(name).name != name for name in digests):
             raise ValueError("it lists a file outside the folder")
@@ -90,6 +90,12 @@ def _read_manifest(folder: Path) -> tuple[Manifest, dict[str, str]]:
     except (OSError, TypeError, ValueError) as error:
         raise AspectraError(f"{path}: damaged ({error}). {_REMEDY}") from error
     return manifest, digests
+
+
+def _checksum(entries: Mapping[str, Any]) -> str:
+    """Covers what predictions depend on. Categories in another order, say, would silently mislabel every opinion."""
+    covered = [entries[name] for name in ("method", "predicts", "categories", "polarities", "language", "files")]
+    return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()
 
 
 def check_destination(folder: Path) -> None:
@@ -117,7 +123,8 @@ def write_model(model: StoredModel, folder: Path) -> None:
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in model.files.items()}
-    manifest = json_bytes({"format_version": FORMAT_VERSION, **asdict(model.manifest), "files": digests})
+    entries = {"format_version": FORMAT_VERSION, **asdict(model.manifest), "files": digests}
+    manifest = json_bytes({**entries, "checksum": _checksum(entries)})
     staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
     new, old = staging / "new", staging / "old"
     try:

@@ -182,13 +182,14 @@ def test_resume_needs_an_output_but_no_earlier_run(analyze, folder):
     assert status == 0 and "starts at the first review" in notices
 
 
-def test_a_mistake_found_midway_leaves_nothing_but_an_earlier_runs_work(analyze, folder, monkeypatch):
+def test_work_that_overflows_a_sheet_goes_on_in_another_format(analyze, folder, monkeypatch):
     monkeypatch.setattr("aspectra.formats.limits.SHEET_ROWS", REVIEWS + 5)
     status, _, message = analyze("-o", "out.xlsx")
-    assert status == 2 and "aspectra: out.xlsx: a sheet holds at most" in message and names(folder) == ["in.csv"]
-    analyze("-o", "out.xlsx", stop=10)
-    assert analyze("-o", "out.xlsx", "--resume")[0] == 2
-    assert names(folder / "out.xlsx.unfinished") == ["fingerprint.json", "results.jsonl"]
+    assert status == 2 and "aspectra: out.xlsx: a sheet holds at most" in message
+    assert names(folder) == ["in.csv", "out.xlsx.unfinished"]
+    (folder / "out.xlsx.unfinished").rename(folder / "out.csv.unfinished")
+    status, _, notices = analyze("-o", "out.csv", "--resume")
+    assert status == 0 and "Resuming after review" in notices and names(folder) == ["in.csv", "out.csv"]
 
 
 def test_an_output_that_cannot_be_replaced_costs_no_work(analyze, folder, monkeypatch):

@@ -57,7 +57,9 @@ def test_predictions_for_other_texts_are_refused(command, gold, model, tmp_path,
 def test_train_writes_a_model_from_a_spreadsheet(command, toy_examples, tiny_encoder, tmp_path):
     rows = [(e.text, o.term.text, o.polarity) for e in toy_examples for o in e.opinions]
     labels = write_labels(tmp_path / "labels.csv", rows)
-    status, printed, notices = command("train", labels, "-o", tmp_path / "m", "--encoder", tiny_encoder, "--epochs", 2)
+    status, printed, notices = command(
+        "train", labels, "-o", tmp_path / "m", "--encoder", tiny_encoder, "--epochs", 2, "--learning-rate", 0.003
+    )
     assert (status, printed) == (0, "")
     assert "Epoch 2, held-out F1: terms" in notices
     assert json.loads((tmp_path / "m" / "manifest.json").read_text())["predicts"] == ["terms", "polarity"]

@@ -162,3 +162,29 @@ def test_json_lines_nested_or_flat(read, record):
 def test_a_wrong_label_is_named_with_its_place(read, name, content, message):
     with pytest.raises(AspectraError, match=f"{name}.*{message}"):
         read(content, name)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("text,term\nThe steak was great,tea\n", "'tea' is not in its text"),
+        ("text,aspect,category\nGood soup,soup,food\n", "'aspect' is not read as labels. Name it 'term'"),
+        ("row,text,category\n1,Good soup,food\n1,,price\n", "review 1: has a label but no text"),
+    ],
+)
+def test_labels_that_would_be_misplaced_or_lost_are_refused(tmp_path, content, message):
+    (tmp_path / "labels.csv").write_text(content)
+    with pytest.raises(AspectraError, match=message):
+        read_labels(tmp_path / "labels.csv")
+
+
+def test_a_term_listed_twice_without_offsets_takes_both_its_places(tmp_path):
+    text = "Good soup today; bad soup before"
+    (tmp_path / "labels.csv").write_text(f"text,term,polarity\n{text},soup,positive\n{text},soup,negative\n")
+    (example,) = read_labels(tmp_path / "labels.csv")
+    assert [(o.term.start, o.polarity) for o in example.opinions] == [(5, "positive"), (21, "negative")]
+
+
+def test_a_skipped_review_teaches_nothing(tmp_path):
+    (tmp_path / "labels.csv").write_text("text,term,skipped\nGood soup,soup,\nBuena sopa,,language\n")
+    assert [example.layers for example in read_labels(tmp_path / "labels.csv")] == [{"terms"}, set()]

@@ -304,3 +304,11 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
         read_reviews(tmp_path / "gone.csv")
     with pytest.raises(AspectraError, match="cannot be read"):
         read_reviews(tmp_path)
+
+
+@pytest.mark.parametrize(("name", "cell"), [("Verified Review", "Yes"), ("agent comment", "Thank you for your time")])
+def test_a_column_of_stock_answers_is_not_taken_for_the_reviews(tmp_path, name, cell):
+    rows = [f"{cell},The soup on day {day} was very good" for day in range(6)]
+    (tmp_path / "in.csv").write_text("\n".join([f"{name},Description", *rows]))
+    with pytest.raises(AspectraError, match=r"several columns.*'Description'"):
+        read_reviews(tmp_path / "in.csv")

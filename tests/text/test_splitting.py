@@ -78,3 +78,9 @@ def test_sentences_hold_every_word_once_and_in_order(text):
     assert [word for sentence in split(text).sentences for word in sentence.words] == words
     assert all(word.form and word.start < word.end <= len(text) for word in words)
     assert all(word.end <= following.start for word, following in pairwise(words))
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.characters(max_codepoint=127)))
+def test_ascii_splits_as_it_would_among_other_text(text):
+    assert split_words(text) == split_words(text + " é")[:-1]

@@ -36,13 +36,13 @@ def test_an_emoji_leaves_its_neighbour_whole(windower):
 def test_tags_stand_on_words_and_silent_layers_are_masked(windower):
     text = "great battery life"
     example = Example(text, (Opinion(Span.of(text, 6, 18), polarity="positive"),), frozenset({"terms", "polarity"}))
-    (target,) = example_targets(example, windower)
+    ((target,),) = example_targets(example, windower)
     assert target.tags == [(tag, IGNORED) for tag in (IGNORED, OUTSIDE, BEGIN, INSIDE, IGNORED)]
 
 
 def test_an_expression_in_another_sentence_has_no_named_target_there(windower):
     text = "I got the case. Very sturdy."
     opinion = Opinion(Span.of(text, 10, 14), Span.of(text, 21, 27))
-    first, second = example_targets(Example(text, (opinion,), frozenset({"terms", "expressions"})), windower)
+    (first,), (second,) = example_targets(Example(text, (opinion,), frozenset({"terms", "expressions"})), windower)
     assert [(p.term, p.expression) for p in first.opinions] == [((4, 5), None)]
     assert [(p.term, p.expression) for p in second.opinions] == [(SENTENCE_TOKEN, (2, 3))]

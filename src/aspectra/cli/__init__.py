@@ -1,6 +1,7 @@
 """The command line: arguments in, one call, output out."""
 
 import logging
+import signal
 import sys
 
 import typer
@@ -34,6 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger, notices = logging.getLogger("aspectra"), logging.StreamHandler(sys.stderr)
     logger.setLevel(logging.INFO)
     logger.addHandler(notices)
+    # Schedulers stop a job with SIGTERM. As an exception, it keeps finished work and removes temporary files.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         # On Windows, Typer would otherwise expand ~, %NAME% and * even inside a quoted --text.
         app(arguments, prog_name="aspectra", windows_expand_args=False)
@@ -42,3 +45,4 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2 if isinstance(error, AspectraError) else 1)
     finally:
         logger.removeHandler(notices)
+        signal.signal(signal.SIGTERM, usual)

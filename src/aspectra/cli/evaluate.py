@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from aspectra.cli.options import Categories, ModelFolder
+from aspectra.cli.options import Categories, ModelFolder, Threads
 from aspectra.errors import AspectraError
 from aspectra.scoring import Scores
 
@@ -17,6 +17,7 @@ def evaluate(
     predictions: Annotated[Path | None, Option(metavar="FILE", help="A results file to score instead.")] = None,
     categories: Categories = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The gold's encoding, if detected wrongly.")] = None,
+    threads: Threads = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score a model or a results file with the official SemEval measures."""
@@ -32,7 +33,7 @@ def evaluate(
     if predictions:
         scores = evaluate_predictions(examples, predictions)
     else:
-        scores = evaluate_model(examples, load(model, categories=categories))
+        scores = evaluate_model(examples, load(model, categories=categories, threads=threads))
     rounded = {name: {key: round(value, 2) for key, value in parts.items()} for name, parts in scores.items()}
     print(json.dumps(rounded) if as_json else _table(scores))
 

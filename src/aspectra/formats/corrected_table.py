@@ -1,15 +1,16 @@
 """Reading a results table back, also after someone has sorted, pruned and corrected it in a spreadsheet."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from aspectra.errors import AspectraError
 from aspectra.formats.column_names import fold
-from aspectra.formats.lookup import LabelError, opinion_from, parse_whole
+from aspectra.formats.lookup import LabelError, occurrences, opinion_from, parse_whole
 from aspectra.formats.result_table import COLUMN_TYPES, input_name
 from aspectra.formats.table import Table
-from aspectra.records import Opinion, Result
+from aspectra.records import Opinion, Result, Span
 
 
 class _Line(NamedTuple):
@@ -32,12 +33,28 @@ def results_in(table: Table) -> Iterator[Result]:
         groups: Iterable[list[_Line]] = (list(group) for _, group in groupby(lines, lambda line: line[:2]))
     else:
         groups = _gather(lines)
+    has_offsets = not _positions(table).keys().isdisjoint(("start", "expression", "sentence_start"))
     for position, group in enumerate(groups, start=1):
         first = group[0]
         opinions = [line.opinion for line in group if line.opinion]
         if first.row is None:  # the lines of duplicate reviews have come together
             opinions = list(dict.fromkeys(opinions))
+        if not has_offsets:
+            opinions = list(_spread(first.text, opinions))
         yield Result(first.row or position, first.text, tuple(opinions), first.columns, first.skipped or None)
+
+
+def _spread(text: str, opinions: Iterable[Opinion]) -> Iterator[Opinion]:
+    """With nothing to place it by, a term listed again with another polarity is its next occurrence, if it has one."""
+    latest: dict[Span, Opinion] = {}
+    for listed in opinions:
+        opinion, earlier = listed, latest.get(listed.term) if listed.term else None
+        if earlier and earlier.term:
+            later = [span for span in occurrences(text, earlier.term.text) if span.start > earlier.term.start]
+            opinion = replace(listed, term=later[0] if later and listed.polarity != earlier.polarity else earlier.term)
+        if listed.term:
+            latest[listed.term] = opinion
+        yield opinion
 
 
 def _positions(table: Table) -> dict[str, int]:

@@ -5,25 +5,46 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from aspectra.errors import AspectraError
 from aspectra.formats import research
 from aspectra.formats.column_names import fold
 from aspectra.formats.results import read_results
 from aspectra.records import Example, Layer, Opinion
 
+# What people also call a labels column. Ignoring one would lose its labels.
+_MISNOMERS: dict[str, tuple[Layer, str]] = {
+    **dict.fromkeys(("aspect", "aspect_term", "target"), ("terms", "term")),
+    **dict.fromkeys(("aspect_category", "categories"), ("categories", "category")),
+    "sentiment": ("polarity", "polarity"),
+}
 
-def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
+
+def read_labels(path: str | Path, encoding: str | None = None) -> list[Example]:
     """Read a results file, corrected or not, SemEval XML, or a research format: one example for each record."""
+    path = Path(path)
     if ".xml" not in path.suffixes and research.recognises(path):
         return research.read_research(path)
     results = list(read_results(path, encoding))
+    if textless := next((result for result in results if result.opinions and not result.text.strip()), None):
+        raise AspectraError(f"{path}, review {textless.row}: has a label but no text. Copy the review into its `text`.")
     opinions = [opinion for result in results for opinion in result.opinions]
     layers, spellings = _layers(opinions), _usual_spellings(opinions)
+    for name in results[0].columns if results else ():
+        layer, column = _MISNOMERS.get(fold(name), (None, None))
+        if layer and layer not in layers:
+            raise AspectraError(f"{path}: the column {name!r} is not read as labels. Name it {column!r}, or delete it.")
 
     def label(opinion: Opinion) -> Opinion:
         category = opinion.category and spellings[_plain(opinion.category)]
-        return Opinion(opinion.term, opinion.expression, category, opinion.polarity)
+        # Only an opinion without words of its own needs its sentence to say where it stands.
+        sentence = None if opinion.term or opinion.expression else opinion.sentence
+        return Opinion(opinion.term, opinion.expression, category, opinion.polarity, sentence=sentence)
 
-    return [Example(result.text, tuple(map(label, result.opinions)), layers) for result in results]
+    # A skipped review keeps its place, but that it has no opinions says nothing about it.
+    return [
+        Example(r.text, tuple(map(label, r.opinions)), frozenset() if r.skipped and not r.opinions else layers)
+        for r in results
+    ]
 
 
 def _usual_spellings(opinions: Sequence[Opinion]) -> dict[str, str]:

@@ -19,6 +19,7 @@ _POLARITY_SPELLINGS: dict[str, Polarity] = {
 }
 # Spreadsheets curl the quotes that people type.
 _QUOTES = {quote: f"[{kind}]" for kind in ("'‘’", '"“”') for quote in kind}
+_SPACED_LETTER = r"[^\W\d_\u0e00-\U0010ffff]"  # Thai, Chinese, Japanese and Korean are left out
 _MISSING = ("", "na", "n/a", "nan", "null")  # as R, pandas and databases write an empty number
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,.\s](?=\d{3}\b)")
 
@@ -51,7 +52,7 @@ def opinion_from(text: str, cells: Mapping[str, str]) -> Opinion | None:
 
 
 def find_span(text: str, phrase: str, start: int | None, end: int | None = None, part: str = "term") -> Span | None:
-    """Return the span at the offsets if it is ``phrase``, or else the nearest occurrence, whole words first.
+    """Return the span at the offsets if it is ``phrase``, or else the nearest occurrence as whole words.
 
     >>> find_span("Steak and tea. Tea was cold.", "tea", 14)
     Span(start=15, end=18, text='Tea')
@@ -60,15 +61,20 @@ def find_span(text: str, phrase: str, start: int | None, end: int | None = None,
         return Span(start, end, phrase)
     if phrase.strip() in ("", UNNAMED):
         return None
-    # An accent may be one character or two, and the text need not agree with the keyboard.
-    spellings = dict.fromkeys([phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)])
-    pattern = "|".join(map(_loose_pattern, spellings))
-    for attempt in (rf"(?<!\w)(?:{pattern})(?!\w)", pattern):
-        if matches := [match.span() for match in re.finditer(attempt, text, re.IGNORECASE)]:
-            return Span.of(text, *min(matches, key=lambda match: abs(match[0] - (start or 0))))
+    if found := occurrences(text, phrase):
+        return min(found, key=lambda span: abs(span.start - (start or 0)))
     raise LabelError(
         f"the {part} {phrase!r} is not in its text. Copy it as the text spells it, or leave the {part} empty."
     )
+
+
+def occurrences(text: str, phrase: str) -> list[Span]:
+    # An accent may be one character or two, and the text need not agree with the keyboard.
+    spellings = dict.fromkeys([phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)])
+    pattern = "|".join(map(_loose_pattern, spellings))
+    # "tea" is not in "steak". Scripts without spaces have no word ends to go by.
+    whole = rf"(?<!{_SPACED_LETTER})(?:{pattern})(?!{_SPACED_LETTER})"
+    return [Span.of(text, *match.span()) for match in re.finditer(whole, text, re.IGNORECASE)]
 
 
 def _loose_pattern(phrase: str) -> str:

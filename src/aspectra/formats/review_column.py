@@ -13,6 +13,7 @@ from aspectra.formats.table import Table
 _SAMPLE_ROWS = 1000
 _SAMPLE_CELL_CHARACTERS = 2000
 _PROSE_CHARACTERS = 12
+_FEW_VALUES = 5
 # How many times more a column must say than any other to be taken on its content alone.
 _CLEAR_LEAD = 3
 _LINK_OR_DATE = re.compile(r"(?:https?://|www\.)\S+|\d{4}-\d\d-\d\d\S*|(?:\w+ \d\d?,?|\d\d?[ -]\w+)[ -]\d\d+")
@@ -25,6 +26,7 @@ class _Column:
     is_empty: bool
     is_text: bool
     is_prose: bool
+    is_repetitive: bool
     distinct_characters: int
 
 
@@ -46,6 +48,9 @@ def text_columns(table: Table, requested: Sequence[str]) -> list[int]:
         candidates = certain or candidates + [
             c for c in others if c.distinct_characters * _CLEAR_LEAD > others[0].distinct_characters
         ]
+    if len(candidates) == 1 and candidates[0].is_repetitive:
+        # "Verified Review" holds yes or no, and "Agent comment" one stock phrase.
+        candidates += [c for c in columns if c.is_prose and not c.is_repetitive and c not in candidates]
     if len(candidates) == 1:
         return [candidates[0].index]
     if candidates:
@@ -84,7 +89,12 @@ def _describe(table: Table) -> list[_Column]:
         is_prose = is_text and sum(len(cell.encode(errors="replace")) for cell in phrases) >= _PROSE_CHARACTERS * len(
             texts
         )
-        columns.append(_Column(index, name, not sample, is_text, is_prose, sum(map(len, set(phrases)))))
+        is_repetitive = len(set(sample)) <= min(len(sample) // 2, _FEW_VALUES)
+        columns.append(
+            _Column(
+                index, name, not sample, is_text, is_prose, bool(sample) and is_repetitive, sum(map(len, set(phrases)))
+            )
+        )
     return columns
 
 

@@ -21,6 +21,10 @@ from aspectra.resumable.journal import Analyze, count_results, journaled, open_j
 logger = logging.getLogger(__name__)
 
 
+class _OutputRefused(AspectraError):
+    """The format cannot hold the results, which only the analysis could show. Another format can."""
+
+
 @dataclass(frozen=True, slots=True)
 class Run:
     _output: Path
@@ -48,7 +52,12 @@ class Run:
                 with _temporary_files_in(finished.parent):
                     write_results(results, finished, columns, extra_sheets=extra_sheets)
             except AspectraError as error:
-                raise AspectraError(str(error).replace(str(finished), str(self._output))) from error.__cause__
+                if str(finished) not in str(error):
+                    raise
+                raise _OutputRefused(
+                    f"{str(error).replace(str(finished), str(self._output))} To keep the finished work, first give "
+                    f"{self._folder} the new extension too, and add --resume."
+                ) from error
         self._journal.close()
         target = self._output.resolve()
         with suppress(OSError):  # a private file stays private
@@ -79,6 +88,7 @@ def open_run(output: Path, fingerprint: Mapping[str, str], resume: bool) -> Iter
                 yield Run(output, folder, journal, cleanup)
         except BaseException as error:
             mistake = isinstance(error, AspectraError) and not isinstance(error.__cause__, OSError)
+            mistake = mistake and not isinstance(error, _OutputRefused)
             kept = count_results(folder / JOURNAL) if earlier or not mistake else 0
             shutil.rmtree(folder / SCRATCH if kept else folder, ignore_errors=True)
             if kept:

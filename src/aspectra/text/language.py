@@ -31,12 +31,20 @@ _ENGLISH = frozenset(
 _loading = threading.Lock()
 
 
+def primary_language(code: str) -> str:
+    """
+    >>> primary_language("en-GB"), primary_language("PT_br")
+    ('en', 'pt')
+    """
+    return code.lower().replace("_", "-").partition("-")[0]
+
+
 def other_language(document: Document, language: str) -> str | None:
     """Return the code of the document's language if it is clearly not ``language``.
 
     Short and doubtful texts pass, and so does all text when the identifier does not know ``language``.
     """
-    language = language.lower().replace("_", "-").partition("-")[0]
+    language = primary_language(language)
     words: list[str] = []
     for sentence in document.sentences:
         words += [word.form.lower() for word in sentence.words if word.form[0].isalpha()]

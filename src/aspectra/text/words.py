@@ -1,7 +1,9 @@
 """Words with offsets. HTML entities count as what they stand for, and HTML tags as white space."""
 
 import html
+import re
 import unicodedata
+from functools import partial
 from typing import NamedTuple
 
 import regex
@@ -32,6 +34,9 @@ _TOKEN = regex.compile(
     r"|[^\s\p{Cc}\p{Cf}\p{M}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*+",
     regex.VERSION1,
 )
+_ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+|[!-~]")
+_NEEDS_CARE = re.compile("[<&`]")
+_word = partial(tuple.__new__, Word)
 _PLAIN_FORMS = str.maketrans({"‘": "'", "’": "'", "´": "'", "`": "'", "“": '"', "”": '"', "\u00ad": None})
 _SURROGATE = regex.compile(r"\p{Cs}")
 
@@ -42,6 +47,8 @@ def split_words(text: str) -> list[Word]:
     >>> [word.form for word in split_words("<b>Fish</b> &amp; chips😍 didn’t")]
     ['Fish', '&', 'chips', '😍', 'didn', "'", 't']
     """
+    if text.isascii() and not _NEEDS_CARE.search(text):  # most reviews, by a quicker way
+        return [_word((*match.span(), match[0])) for match in _ASCII_TOKEN.finditer(text)]
     words = []
     for match in _TOKEN.finditer(text):
         form = match[0]
@@ -59,4 +66,6 @@ def _readable(typed: str) -> str:
     if "&" in typed:
         # Exports are often escaped twice ("&amp;quot;").
         typed = html.unescape(html.unescape(typed)).strip()
-    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", typed.translate(_PLAIN_FORMS)))
+    plain = _SURROGATE.sub("\ufffd", typed.translate(_PLAIN_FORMS))
+    # Normalising a run of combining marks takes quadratic time, and no real word is this long.
+    return unicodedata.normalize("NFC", plain) if len(plain) < 200 else plain

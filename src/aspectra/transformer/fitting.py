@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from aspectra.errors import AspectraError
 from aspectra.records import Example
 from aspectra.transformer.checkpoint import Checkpoint, with_categories
 from aspectra.transformer.losses import Loss
@@ -21,6 +22,7 @@ from aspectra.transformer.windows import Windower
 logger = logging.getLogger(__name__)
 
 _WARM_UP = 0.06
+_HEAD_RATE = 1e-3
 _SECONDS_BETWEEN_NOTICES = 60
 _PHRASES_PER_WINDOW = 0.25
 
@@ -30,7 +32,8 @@ class Schedule:
     learning_rate: float
     batch_tokens: int
     seed: int
-    head_learning_rate: float = 1e-3
+    # The head for opinions without words starts far from saying yes, and a few labels must move it all the way.
+    unnamed_learning_rate: float = 1e-2
     # What a category means, where its name alone says too little.
     descriptions: Mapping[str, str] = field(default_factory=dict)
 
@@ -47,12 +50,17 @@ def fit(
     windower = Windower(start.tokenizer_json, start.settings)
     targets = [_with_phrases(examples, windower, chance) for examples in epochs]
 
-    phrases = {text for epoch in targets for t in epoch for text in (t.phrase, *(p.phrase for p in t.opinions)) if text}
+    flat = [target for epoch in targets for group in epoch for target in group]
+    phrases = {text for t in flat for text in (t.phrase, *(p.phrase for p in t.opinions)) if text}
     anchors = _meanings(start.network, windower, phrases)
     described = [schedule.descriptions.get(name, re.sub(r"[#_]", " ", name)) for name in categories]
     meanings = _meanings(start.network, windower, described)
     category_anchors = {name: meanings[text] for name, text in zip(categories, described, strict=True)}
     vectors = torch.stack([*category_anchors.values()]) if categories else start.network.category_vectors[:0]
+    if start.manifest and categories and anchors:
+        # Trained vectors have shed what all opinions share. A new one that kept it would win every comparison.
+        common = functional.normalize(torch.stack([*anchors.values()]).mean(0), dim=0)
+        vectors = vectors - torch.outer(vectors @ common, common)
     checkpoint = replace(start, network=with_categories(start, categories, vectors.detach()))
     yield checkpoint
 
@@ -70,7 +78,8 @@ def fit(
         for batch in epoch:
             # A fixed divisor gives each token the same weight in a full batch and in a short one.
             torch.autograd.backward(loss(batch) * 20 / schedule.batch_tokens)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
+            if not torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True).isfinite():
+                raise AspectraError(f"Training diverged at the rate {schedule.learning_rate}. Lower --learning-rate.")
             optimizer.step()
             optimizer.zero_grad()
             rate.step()
@@ -80,15 +89,15 @@ def fit(
         yield checkpoint
 
 
-def _with_phrases(examples: Sequence[Example], windower: Windower, chance: random.Random) -> list[Target]:
-    targets = [target for example in examples for target in example_targets(example, windower)]
-    placed = [placed for target in targets for placed in target.opinions]
+def _with_phrases(examples: Sequence[Example], windower: Windower, chance: random.Random) -> list[list[Target]]:
+    targets = [group for example in examples for group in example_targets(example, windower)]
+    placed = [placed for group in targets for target in group for placed in target.opinions]
     terms = sorted({p.opinion.term.text.lower() for p in placed if p.opinion.term})
     words = sorted({word for example in examples for word in example.text.lower().split() if word.isalpha()})
     kinds = [terms, words, sorted({p.phrase for p in placed if p.phrase})]
     each = int(len(targets) * _PHRASES_PER_WINDOW / len(kinds))
     phrases = [phrase for kind in kinds for phrase in chance.sample(kind, min(each, len(kind)))]
-    return targets + [phrase_target(phrase, windower) for phrase in phrases]
+    return targets + [[phrase_target(phrase, windower)] for phrase in phrases]
 
 
 @torch.no_grad()
@@ -104,13 +113,13 @@ def _meanings(network: Network, windower: Windower, phrases: Iterable[str]) -> d
     return meanings
 
 
-def _batches(targets: Sequence[Target], tokens: int, chance: random.Random) -> list[list[Target]]:
-    """Group windows of like length, so that little of a batch is padding."""
-    batches: list[list[Target]] = [[]]
-    for target in sorted(targets, key=lambda target: (len(target.ids), chance.random())):
-        if batches[-1] and (len(batches[-1]) + 1) * len(target.ids) > tokens:
+def _batches(groups: Sequence[list[Target]], tokens: int, chance: random.Random) -> list[list[Target]]:
+    """Put windows of like length together, so that little of a batch is padding. A group is never split."""
+    batches: list[list[Target]] = []
+    for group in sorted(groups, key=lambda group: (max(len(target.ids) for target in group), chance.random())):
+        if not batches or (len(batches[-1]) + len(group)) * max(len(target.ids) for target in group) > tokens:
             batches.append([])
-        batches[-1].append(target)
+        batches[-1] += group
     chance.shuffle(batches)
     return batches
 
@@ -118,11 +127,14 @@ def _batches(targets: Sequence[Target], tokens: int, chance: random.Random) -> l
 def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
     # Frozen word vectors halve the optimiser's work, and words that the labels lack keep their place among the rest.
     network.encoder.get_input_embeddings().requires_grad_(False)
-    encoder = [parameter for parameter in network.encoder.parameters() if parameter.requires_grad]
-    heads = [parameter for name, parameter in network.named_parameters() if not name.startswith(("encoder", "link"))]
+    rates = {
+        "encoder.": schedule.learning_rate,
+        "heads.unnamed.": schedule.unnamed_learning_rate,
+        "link_bias": 10 * _HEAD_RATE,
+    }
     groups = [
-        {"params": encoder, "lr": schedule.learning_rate},
-        {"params": heads, "lr": schedule.head_learning_rate},
-        {"params": [network.link_bias], "lr": 10 * schedule.head_learning_rate},
+        {"params": [parameter], "lr": next((rates[part] for part in rates if name.startswith(part)), _HEAD_RATE)}
+        for name, parameter in network.named_parameters()
+        if parameter.requires_grad
     ]
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)

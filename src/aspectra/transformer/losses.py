@@ -1,6 +1,7 @@
 """The training loss: one term for each head, masked wherever a source is silent."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 import torch
 from torch import Tensor
@@ -96,16 +97,21 @@ class Loss:
         presence = sentences[:, self._columns.unnamed]
         gold, known = torch.zeros(presence.shape), torch.zeros(presence.shape)
         polarity = torch.full(presence.shape, IGNORED)
-        for row, target in enumerate(batch):
-            if "unnamed" not in target.layers or (self._category_index and "categories" not in target.layers):
-                continue
-            known[row] = 1
-            for opinion in (placed.opinion for placed in target.opinions if placed.term == SENTENCE_TOKEN):
+        taught = [row for row, target in enumerate(batch) if self._teaches_unnamed(target)]
+        known[taught] = 1
+        # The windows of one text share the very same list of adrift opinions.
+        for _, group in groupby(taught, lambda row: id(batch[row].adrift)):
+            rows = list(group)
+            labels = [([row], p.opinion) for row in rows for p in batch[row].opinions if p.term == SENTENCE_TOKEN]
+            for places, opinion in [*labels, *((rows, opinion) for opinion in batch[rows[0]].adrift)]:
                 slot = self._category_index.get(opinion.category or "") if self._category_index else 0
                 if slot is None:
-                    known[row] = 0
+                    known[places] = 0
                     continue
+                # Where it could be in several windows, the likeliest learns it and the others are left in doubt.
+                row = places[int(presence[places, slot].argmax())]
                 gold[row, slot] = 1
+                known[places, slot] *= gold[places, slot]
                 polarity[row, slot] = POLARITIES.index(opinion.polarity) if opinion.polarity else IGNORED
         # Labels without terms have no other way to teach categories.
         weight = torch.tensor([1.0 if target.layers & {"terms", "expressions"} else 5.0 for target in batch])
@@ -113,6 +119,9 @@ class Loss:
         by_slot = sentences[:, self._columns.unnamed_polarity].reshape(len(batch), -1, len(POLARITIES))
         logits = by_slot + sentences[:, None, self._columns.polarity]
         yield "unnamed", _cross_entropy(logits.flatten(0, 1), polarity.flatten())
+
+    def _teaches_unnamed(self, target: Target) -> bool:
+        return "unnamed" in target.layers and ("categories" in target.layers or not self._category_index)
 
     def _phrases(self, batch: Sequence[Target], pool: "_Pool") -> Iterator[tuple[str, Tensor]]:
         if rows := [(row, target.phrase, len(target.ids)) for row, target in enumerate(batch) if target.phrase]:

@@ -28,13 +28,17 @@ class Placed:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A window with its labels. One with a ``phrase`` has no other label: it only keeps that phrase's meaning."""
+    """A window with its labels. One with a ``phrase`` has no other label: it only keeps that phrase's meaning.
+
+    ``adrift`` holds the opinions that stand somewhere in the window's text, though nothing says where.
+    """
 
     ids: list[int]
     tags: list[tuple[int, int]]
     opinions: Sequence[Placed] = ()
     layers: frozenset[Layer] = frozenset()
     phrase: str | None = None
+    adrift: Sequence[Opinion] = ()
 
 
 def phrase_target(phrase: str, windower: Windower) -> Target:
@@ -42,33 +46,30 @@ def phrase_target(phrase: str, windower: Windower) -> Target:
     return Target(ids, [(IGNORED, IGNORED)] * len(ids), phrase=phrase)
 
 
-def example_targets(example: Example, windower: Windower) -> Iterator[Target]:
-    """Split the text exactly as prediction does."""
+def example_targets(example: Example, windower: Windower) -> Iterator[list[Target]]:
+    """Split the text exactly as prediction does. Windows that share an opinion must be trained on together."""
     windows = [window for sentence in split(example.text).sentences for window in windower.windows(sentence)]
-    for window in windows:
-        placed = [found for opinion in example.opinions if (found := _place(opinion, window, len(windows) == 1))]
-        layers = example.layers
-        if len(windows) > 1 and any(not (o.term or o.expression or o.sentence) for o in example.opinions):
-            # That opinion may or may not stand in this window, so its absence here must not be taught.
-            layers -= {"unnamed"}
-        terms = _tags(window, [o.term for o in example.opinions], "terms" in layers)
-        expressions = _tags(window, [o.expression for o in example.opinions], "expressions" in layers)
-        if placed or layers & {"terms", "expressions", "unnamed"}:
-            yield Target(window.ids, list(zip(terms, expressions, strict=True)), placed, layers)
+    placed = [[found for opinion in example.opinions if (found := _place(opinion, window))] for window in windows]
+    adrift = [opinion for opinion in example.opinions if not (opinion.term or opinion.expression or opinion.sentence)]
+    if len(windows) == 1:
+        placed[0] += [Placed(opinion, SENTENCE_TOKEN, None) for opinion in adrift]
+        adrift = []
+    targets = []
+    for window, opinions in zip(windows, placed, strict=True):
+        terms = _tags(window, [o.term for o in example.opinions], "terms" in example.layers)
+        expressions = _tags(window, [o.expression for o in example.opinions], "expressions" in example.layers)
+        if opinions or example.layers & {"terms", "expressions", "unnamed"}:
+            tags = list(zip(terms, expressions, strict=True))
+            targets.append(Target(window.ids, tags, opinions, example.layers, adrift=adrift))
+    yield from [targets] if adrift and targets else ([target] for target in targets)
 
 
-def _is_adrift(opinion: Opinion, window: Window) -> bool:
-    """Whether an opinion has no place of its own, and this window may be where it belongs."""
-    if opinion.term or opinion.expression:
-        return False
-    return opinion.sentence is None or bool(window.locate(opinion.sentence))
-
-
-def _place(opinion: Opinion, window: Window, whole_text: bool) -> Placed | None:
+def _place(opinion: Opinion, window: Window) -> Placed | None:
     """An expression whose term stands in another sentence has, in its own, no named target."""
     term = window.locate(opinion.term) if opinion.term else None
     expression = window.locate(opinion.expression) if opinion.expression else None
-    if not (term or expression or (_is_adrift(opinion, window) and (whole_text or opinion.sentence))):
+    wordless = not (opinion.term or opinion.expression)
+    if not (term or expression or (wordless and opinion.sentence and window.locate(opinion.sentence))):
         return None
     return Placed(
         opinion, window.tokens(term) if term else SENTENCE_TOKEN, window.tokens(expression) if expression else None

@@ -16,6 +16,7 @@ from aspectra.records import LAYERS, POLARITIES, Example
 from aspectra.scoring import score
 from aspectra.storage import BUNDLED_MODEL, Manifest, StoredModel
 from aspectra.text import split
+from aspectra.text.language import primary_language
 from aspectra.transformer.checkpoint import Checkpoint, export, open_checkpoint
 from aspectra.transformer.fitting import Schedule, fit
 from aspectra.transformer.method import Transformer
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 _FEWEST_TEXTS = 10
 _MOST_HELD_OUT = 1_000
+_SMALL_SET = 500
 _EPOCHS = 8
 _FEWEST_CHARACTERS_PER_EPOCH = 15_000
 
@@ -31,29 +33,50 @@ _FEWEST_CHARACTERS_PER_EPOCH = 15_000
 def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
     options.refuse("transformer", "parses", "vectors", "preset", "settings")
     training, held_out = _hold_out(examples, options.seed)
-    if options.encoder is None and options.language != "en":
+    if options.encoder is None and primary_language(options.language) != "en":
         raise AspectraError(
             f"The bundled model reads English, not {options.language!r}. Name a multilingual encoder, such as "
             "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
         )
-    torch.manual_seed(options.seed)
-    start = open_checkpoint(options.encoder or BUNDLED_MODEL)
-    small = start.network.encoder.config.hidden_size <= 384
-    schedule = Schedule(options.learning_rate or (1e-4 if small else 3e-5), batch_tokens=256, seed=options.seed)
+    small = len(examples) < _SMALL_SET
+    start = _start(options)
+    schedule = Schedule(options.learning_rate or _learning_rate(start, small), batch_tokens=256, seed=options.seed)
     # A local folder goes by its name alone, so that a shared model does not show its owner's paths.
     source = str(options.encoder or "bundled")
-    settings = {
+    record = {
         "encoder": Path(source).resolve().name if Path(source).exists() else source,
         "seed": options.seed,
         "learning_rate": schedule.learning_rate,
-        "examples": len(training),
+        "examples": len(examples),
     }
-    manifest = replace(describe(examples, start), language=options.language, training=settings)
+    manifest = replace(describe(examples, start), language=options.language, training=record)
     logger.info("Training on %d texts; %d more are held out to choose the epoch.", len(training), len(held_out))
-    # A small set is repeated within each epoch, or new heads would get too few steps to learn anything.
-    repeats = 1 if options.epochs else math.ceil(_FEWEST_CHARACTERS_PER_EPOCH / sum(len(e.text) + 1 for e in training))
-    epochs = [training * repeats] * (options.epochs or _EPOCHS)
-    return best_epoch(fit(start, epochs, manifest.categories, schedule), manifest, held_out)
+    checkpoints = fit(start, [_repeated(training)] * (options.epochs or _EPOCHS), manifest.categories, schedule)
+    stored = best_epoch(checkpoints, manifest, held_out)
+    if small:
+        logger.info("Training again on all %d texts, as a small set has no labels to spare.", len(examples))
+        epochs = [_repeated(examples)] * stored.manifest.training["epoch"]
+        *_, last = fit(_start(options), epochs, manifest.categories, schedule)
+        stored = export(last, stored.manifest)
+    if not any(Transformer(stored).extract([split(example.text) for example in examples[:_SMALL_SET]])):
+        raise AspectraError("The model learnt to find nothing, even in its own labels. Add labels, or raise --epochs.")
+    return stored
+
+
+def _start(options: TrainingOptions) -> Checkpoint:
+    torch.manual_seed(options.seed)
+    return open_checkpoint(options.encoder or BUNDLED_MODEL)
+
+
+def _learning_rate(start: Checkpoint, small_set: bool) -> float:
+    if start.network.encoder.config.hidden_size > 384:
+        return 3e-5
+    return 5e-5 if start.manifest and small_set else 1e-4  # a few labels should not undo what a model knows
+
+
+def _repeated(examples: Sequence[Example]) -> list[Example]:
+    """A small set is repeated within each epoch, or new heads would get too few steps to learn anything."""
+    return [*examples] * math.ceil(_FEWEST_CHARACTERS_PER_EPOCH / sum(len(example.text) + 1 for example in examples))
 
 
 def describe(examples: Sequence[Example], start: Checkpoint) -> Manifest:
@@ -73,9 +96,14 @@ def describe(examples: Sequence[Example], start: Checkpoint) -> Manifest:
 
 
 def best_epoch(checkpoints: Iterable[Checkpoint], manifest: Manifest, held_out: Sequence[Example]) -> StoredModel:
-    """Judge each epoch as users will run it, exported to int8, by its mean F1 over the measures that apply."""
+    """Judge each epoch as users will run it, exported to int8, by its mean F1 over the measures that apply.
+
+    The last epoch within one standard error of the best is kept: a smaller lead is chance, and later epochs
+    have learnt more of the labels. The starting model is scored but never kept, as it has learnt none.
+    """
     documents = [split(example.text) for example in held_out]
-    best: tuple[float, StoredModel] | None = None
+    opinions = max(sum(len(example.opinions) for example in held_out), 1)
+    best, kept = 0.0, None
     for epoch, checkpoint in enumerate(checkpoints):
         if epoch == 0 and checkpoint.manifest is None:
             continue
@@ -84,12 +112,15 @@ def best_epoch(checkpoints: Iterable[Checkpoint], manifest: Manifest, held_out: 
         f1 = {name: round(parts["f1"], 2) for name, parts in scores.items()}
         summary = ", ".join(f"{name} {value:.1f}" for name, value in f1.items())
         logger.info("%s, held-out F1: %s.", f"Epoch {epoch}" if epoch else "Before training", summary)
-        if best is None or fmean(f1.values()) >= best[0]:
-            record = {**manifest.training, "epoch": epoch, "held_out_f1": f1}
-            best = fmean(f1.values()), replace(stored, manifest=replace(manifest, training=record))
-    assert best is not None
-    logger.info("Keeping epoch %d.", best[1].manifest.training["epoch"])
-    return best[1]
+        if epoch:
+            mean = fmean(f1.values())
+            best = max(best, mean)
+            if mean >= best - math.sqrt(best * (100 - best) / opinions):
+                record = {**manifest.training, "epoch": epoch, "held_out_f1": f1}
+                kept = replace(stored, manifest=replace(manifest, training=record))
+    assert kept is not None
+    logger.info("Keeping epoch %d.", kept.manifest.training["epoch"])
+    return kept
 
 
 def _hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
