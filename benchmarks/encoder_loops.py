@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 import aspectra
 from aspectra.text import split
 from aspectra.transformer.layout import ENCODER_FILE, GRAPH_FILE, SETTINGS_FILE, TOKENIZER_FILE, Settings
-from aspectra.transformer.method import open_session
+from aspectra.transformer.method import graph_inputs, open_session
 from aspectra.transformer.windows import Windower
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -43,7 +43,7 @@ def pytorch_seconds(sentences: Sequence[str], threads: int) -> float:
 def bare_encoder_seconds(model: aspectra.Model, windows: Sequence[list[int]], threads: int) -> float:
     """The bundled int8 graph on ready token ids, with its outputs thrown away."""
     session = open_session(model.stored.files[GRAPH_FILE])
-    calls = [{"ids": [np.array([ids]) for ids in windows[at : at + 64]]} for at in range(0, len(windows), 64)]
+    calls = list(graph_inputs(windows))
     session.run(None, calls[0])
     started = time.perf_counter()
     with ThreadPoolExecutor(threads) as pool:

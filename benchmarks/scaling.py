@@ -7,7 +7,7 @@ from pathlib import Path
 
 from commands import distinct_sentences, machine, run_aspectra, write_reviews
 
-SHORT = 85  # characters
+SHORT = 120  # characters
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ def test_opinions_hold_only_what_the_manifest_declares(model):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_neighbours_and_threads_change_nothing(model, threads):
-    alone = [model.analyze(text).opinions for text in TEXTS]
+    alone = [aspectra.Model(model.stored).analyze(text).opinions for text in TEXTS]
     assert opinions_of(aspectra.Model(model.stored, threads=threads), TEXTS[::-1] * 4) == alone[::-1] * 4
 
 

@@ -49,3 +49,8 @@ def test_own_categories_need_no_training(tmp_path):
     model = aspectra.load(categories=tmp_path / "own.yaml")
     opinions = model.analyze("The charger is terrible. The bass is great. The waitress was rude.").opinions
     assert [opinion.category for opinion in opinions] == ["Power", "Audio", "other"]
+
+
+def test_a_remembered_sentence_gives_what_a_fresh_model_would(bundled):
+    texts = ["The soup was great.", "We came at noon. The soup was great.", "Pros:\n- battery", "Cons:\n- battery"]
+    assert [bundled.analyze(text) for text in texts] == [aspectra.load().analyze(text) for text in texts]

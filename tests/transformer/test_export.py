@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from transformers import AutoConfig, AutoModel
 
+from aspectra.transformer.calibration import input_ranges
 from aspectra.transformer.checkpoint import export, from_stored
 from aspectra.transformer.graph import ARCHITECTURES, build_graph
 from aspectra.transformer.layout import GRAPH_FILE
-from aspectra.transformer.method import open_session
+from aspectra.transformer.method import graph_inputs, open_session
 from aspectra.transformer.network import Network, padded
 from aspectra.transformer.weights import recover
 
@@ -14,7 +17,7 @@ from aspectra.transformer.weights import recover
 def assert_same_outputs(network, graph, ids):
     with torch.no_grad():
         tags, scores = network.eval()(*padded([ids]))
-    (onnx_tags,), (onnx_scores,) = open_session(graph).run(None, {"ids": [np.array([ids])]})
+    onnx_tags, onnx_scores = open_session(graph).run(None, next(graph_inputs([ids])))
     assert np.abs(onnx_tags - tags[0].softmax(-1).numpy()).mean() < 0.01
     assert np.linalg.norm(onnx_scores - scores.numpy()) < 0.08 * np.linalg.norm(scores.numpy())
 
@@ -25,8 +28,18 @@ def test_the_graph_computes_what_pytorch_does(architecture):
     sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 4}
     config = AutoConfig.for_model(architecture, **sizes, num_hidden_layers=2, initializer_range=0.2)
     network = Network(AutoModel.from_config(config, add_pooling_layer=False), categories=3)
-    graph = build_graph({name: value.numpy() for name, value in network.state_dict().items()}, config.to_dict())
-    assert_same_outputs(network, graph, [2, 7, 31, 7, 49, 5, 3])
+    parameters, ids = {name: value.numpy() for name, value in network.state_dict().items()}, [2, 7, 31, 7, 49, 5, 3]
+    assert_same_outputs(network, build_graph(parameters, config.to_dict(), input_ranges(network, [ids])), ids)
+
+
+def test_a_windows_scores_are_the_same_to_the_bit_among_any_neighbours(bundled):
+    chance = np.random.default_rng(0)
+    windows = [[101, *chance.integers(1_000, 30_000, length).tolist(), 102] for length in range(1, 33)]
+    session = open_session(bundled.stored.files[GRAPH_FILE])
+    tags, scores = session.run(None, next(graph_inputs(windows)))
+    alone = [session.run(None, next(graph_inputs([window]))) for window in windows]
+    np.testing.assert_array_equal(tags, np.concatenate([outputs[0] for outputs in alone]))
+    np.testing.assert_array_equal(scores, np.concatenate([outputs[1] for outputs in alone], axis=1))
 
 
 def test_the_bundled_weights_load_back_into_pytorch(bundled):
@@ -37,7 +50,7 @@ def test_the_bundled_weights_load_back_into_pytorch(bundled):
 def test_exporting_recovered_weights_loses_nothing_more(tiny_transformer):
     checkpoint = from_stored(tiny_transformer.stored)
     before = checkpoint.network.state_dict()
-    graph = export(checkpoint, tiny_transformer.manifest).files[GRAPH_FILE]
+    graph = export(replace(checkpoint, samples=[[2, 9, 3]]), tiny_transformer.manifest).files[GRAPH_FILE]
     after = recover(graph, {name: len(value) for name, value in before.items()})
     assert before.keys() - after.keys() == {"category_vectors", "link_bias"}
     for name, value in after.items():

@@ -60,7 +60,7 @@ def test_the_seed_fixes_the_model(toy_examples, tiny_encoder):
 
 
 def test_a_worse_epoch_is_not_kept(tiny_transformer, toy_examples):
-    good = from_stored(tiny_transformer.stored)
+    good = replace(from_stored(tiny_transformer.stored), samples=[[2, *range(5, 20), 3]])
     blind = replace(good, settings=replace(good.settings, term_threshold=1.0))
     assert best_epoch([blind, good, blind], tiny_transformer.manifest, toy_examples).manifest.training["epoch"] == 1
     assert best_epoch([good, blind], tiny_transformer.manifest, toy_examples).manifest.training["epoch"] == 1

@@ -13,6 +13,7 @@ from transformers import logging as transformers_logging
 
 from aspectra.errors import AspectraError
 from aspectra.storage import MANIFEST, Manifest, StoredModel, json_bytes, read_model
+from aspectra.transformer.calibration import input_ranges
 from aspectra.transformer.graph import ARCHITECTURES, build_graph
 from aspectra.transformer.layout import ENCODER_FILE, GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Settings
 from aspectra.transformer.network import Network
@@ -37,12 +38,13 @@ _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "attention_p
 
 @dataclass(frozen=True, slots=True)
 class Checkpoint:
-    """``manifest`` is None while the heads are untrained."""
+    """``manifest`` is None while the heads are untrained. Export needs ``samples``, some typical windows."""
 
     network: Network
     tokenizer_json: str
     settings: Settings
     manifest: Manifest | None = None
+    samples: Sequence[list[int]] = ()
 
 
 def open_checkpoint(source: str | Path) -> Checkpoint:
@@ -105,7 +107,7 @@ def export(checkpoint: Checkpoint, manifest: Manifest) -> StoredModel:
     parameters = {name: value.numpy() for name, value in checkpoint.network.state_dict().items()}
     config = {key: getattr(checkpoint.network.encoder.config, key) for key in _CONFIG_KEYS}
     files = {
-        GRAPH_FILE: build_graph(parameters, config),
+        GRAPH_FILE: build_graph(parameters, config, input_ranges(checkpoint.network, checkpoint.samples)),
         TABLES_FILE: safetensors.numpy.save({name: parameters[name] for name in _TABLES}),
         TOKENIZER_FILE: json.dumps(json.loads(checkpoint.tokenizer_json), separators=(",", ":")).encode(),
         ENCODER_FILE: json_bytes(config),

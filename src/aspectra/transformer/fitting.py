@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _WARM_UP = 0.06
 _HEAD_RATE = 1e-3
+_SAMPLES = 100
 _SECONDS_BETWEEN_NOTICES = 60
 _PHRASES_PER_WINDOW = 0.25
 
@@ -61,7 +62,8 @@ def fit(
         # Trained vectors have shed what all opinions share. A new one that kept it would win every comparison.
         common = functional.normalize(torch.stack([*anchors.values()]).mean(0), dim=0)
         vectors = vectors - torch.outer(vectors @ common, common)
-    checkpoint = replace(start, network=with_categories(start, categories, vectors.detach()))
+    samples = [target.ids for target in random.Random(schedule.seed).sample(flat, min(len(flat), _SAMPLES))]
+    checkpoint = replace(start, network=with_categories(start, categories, vectors.detach()), samples=samples)
     yield checkpoint
 
     network = checkpoint.network

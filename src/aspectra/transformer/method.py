@@ -3,10 +3,12 @@
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import onnxruntime
 import safetensors.numpy
+from numpy.typing import NDArray
 
 from aspectra.categories import Category
 from aspectra.records import Opinion, Polarity, Span
@@ -14,9 +16,10 @@ from aspectra.storage import StoredModel
 from aspectra.text import Document
 from aspectra.transformer.decoding import Array, Categoriser, Decoder, mean_scores
 from aspectra.transformer.layout import GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Columns, Settings
+from aspectra.transformer.memory import RecentSentences
 from aspectra.transformer.windows import Windower
 
-_WINDOWS_PER_CALL = 64
+_WINDOWS_PER_CALL = 32
 
 
 class Transformer:
@@ -26,6 +29,7 @@ class Transformer:
         categories = stored.manifest.categories
         self._session = open_session(stored.files[GRAPH_FILE])
         self._windower = Windower(stored.files[TOKENIZER_FILE].decode(), settings)
+        self._recent = RecentSentences()
         self._decoder = Decoder(
             stored.manifest,
             settings,
@@ -36,17 +40,21 @@ class Transformer:
         )
 
     def extract(self, documents: Sequence[Document]) -> list[tuple[Opinion, ...]]:
-        work = [
-            (index, span, window)
-            for index, document in enumerate(documents)
-            for sentence in document.sentences
-            for span in [document.span(sentence)]
-            for window in self._windower.windows(sentence)
-        ]
         found: list[list[Opinion]] = [[] for _ in documents]
-        for (index, span, window), outputs in zip(work, self._run([window.ids for *_, window in work]), strict=True):
-            opinions = self._decoder.opinions(documents[index].text, span, window, *outputs)
-            found[index] += _unrepeated(opinions, found[index]) if window.owned.start else opinions
+        unknown = []
+        for document, opinions in zip(documents, found, strict=True):
+            for sentence in document.sentences:
+                span = document.span(sentence)
+                if (recalled := self._recent.recall(sentence, span)) is None:
+                    unknown.append((document.text, opinions, sentence, span, list(self._windower.windows(sentence))))
+                else:
+                    opinions += recalled
+        outputs = self._run([window.ids for *_, windows in unknown for window in windows])
+        for text, opinions, sentence, span, windows in unknown:
+            decoded = [o for window in windows for o in self._decoder.opinions(text, span, window, *next(outputs))]
+            decoded = _unrepeated(decoded) if len(windows) > 1 else decoded
+            self._recent.keep(sentence, span, decoded)
+            opinions += decoded
         return [tuple(sorted(opinions, key=_place)) for opinions in found]
 
     def polarity(self, document: Document, spans: Sequence[Span]) -> list[Polarity | None]:
@@ -77,18 +85,31 @@ class Transformer:
         categorise = Categoriser([name for name, _ in parts], vectors, self._decoder.settings.category_threshold)
         changed = copy.copy(self)
         changed._decoder = replace(self._decoder, categorise=categorise, slot_categories=())
+        changed._recent = RecentSentences()
         return changed
 
     def _run(self, windows: Sequence[list[int]]) -> Iterator[tuple[Array, Array]]:
         """Yield each window's tags and scores."""
-        for first in range(0, len(windows), _WINDOWS_PER_CALL):
-            ids = [np.array([ids], np.int64) for ids in windows[first : first + _WINDOWS_PER_CALL]]
-            for tags, scores in zip(*self._session.run(None, {"ids": ids}), strict=True):
-                yield tags, scores[0]
+        for inputs in graph_inputs(windows):
+            tags, scores = self._session.run(None, inputs)
+            for first, past in pairwise(accumulate(inputs["lengths"].tolist(), initial=0)):
+                yield tags[first:past], scores[0, first:past]
 
 
 def load(stored: StoredModel) -> Transformer:
     return Transformer(stored)
+
+
+def graph_inputs(windows: Sequence[list[int]]) -> Iterator[dict[str, NDArray[np.int64]]]:
+    """Lay windows end to end, a call's worth at a time."""
+    for first in range(0, len(windows), _WINDOWS_PER_CALL):
+        some = windows[first : first + _WINDOWS_PER_CALL]
+        lengths = list(map(len, some))
+        yield {
+            "ids": np.array([list(chain.from_iterable(some))], np.int64),
+            "positions": np.array([list(chain.from_iterable(map(range, lengths)))], np.int64),
+            "lengths": np.array(lengths, np.int64),
+        }
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
@@ -107,15 +128,9 @@ def _place(opinion: Opinion) -> int:
     return span.start if span else 0
 
 
-def _unrepeated(opinions: list[Opinion], earlier: list[Opinion]) -> list[Opinion]:
+def _unrepeated(opinions: list[Opinion]) -> list[Opinion]:
     """Several windows of one sentence may each find the same wordless opinion."""
-    return [
-        opinion
-        for opinion in opinions
-        if opinion.term
-        or opinion.expression
-        or not any(replace(other, confidence=opinion.confidence) == opinion for other in earlier)
-    ]
+    return list({(o.term, o.expression, o.category, o.polarity): o for o in opinions}.values())
 
 
 def _unit(vectors: Array) -> Array:
