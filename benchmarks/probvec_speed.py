@@ -17,6 +17,7 @@ ROUNDS = 5
 
 def sentences_per_cpu_second(model: aspectra.Model, texts: list[str]) -> float:
     """From raw text to results, splitting included."""
+    model = aspectra.Model(model.stored, threads=1)  # a new one remembers no sentence
     start = time.process_time()
     deque(model.analyze_many(texts), maxlen=0)
     return len(texts) / (time.process_time() - start)
@@ -33,7 +34,7 @@ def main() -> None:
         stored = aspectra.train(train, "probvec", preset=preset).stored
         training[f"probvec, {preset}"] = f"{time.perf_counter() - start:.1f}"
         models[f"probvec, {preset}"] = aspectra.Model(stored, threads=1)
-    # The models take turns, so that a busy moment falls on all alike. None remembers a text or a word.
+    # The models take turns, so that a busy moment falls on all alike.
     texts = [example.text for example in test]
     rounds = [{name: sentences_per_cpu_second(model, texts) for name, model in models.items()} for _ in range(ROUNDS)]
     rates = {name: median(rates[name] for rates in rounds) for name in models}

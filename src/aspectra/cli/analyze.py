@@ -4,9 +4,10 @@ import errno
 import logging
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,8 @@ from aspectra.errors import AspectraError
 from aspectra.records import Result, Review
 
 logger = logging.getLogger(__name__)
+
+_LARGE_FILE_BYTES = 200_000
 
 
 def analyze(
@@ -64,6 +67,7 @@ def analyze(
     if resume and not (source and output):
         raise AspectraError("--resume goes on with a run from a file to a file. Name the same INPUT and -o OUT again.")
     inputs = [] if source is None else [source]
+    _prepare_for(source, any_language)
     if output:
         formats.check_results_output(output, inputs)
     if report:
@@ -122,6 +126,15 @@ def analyze(
         logger.info("Wrote %s.", output)
     elif in_terminal and text is None:
         logger.info("To keep every opinion, add -o opinions.xlsx (or .csv, .jsonl, .parquet, .xml).")
+
+
+def _prepare_for(source: Path | None, any_language: bool) -> None:
+    """A large file will need the language identifier. Load it on the core that is idle while the input is checked."""
+    from aspectra.text.language import load_identifier
+
+    with suppress(OSError):  # a missing input is its reader's to report
+        if source and not any_language and source.stat().st_size > _LARGE_FILE_BYTES:
+            threading.Thread(target=load_identifier).start()
 
 
 def _observed(results: Iterable[Result], observe: Callable[[Result], None]) -> Iterator[Result]:

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from aspectra.cli.terminal import literal
 from aspectra.records import Opinion, Polarity, Result, Span
+from aspectra.report.wording import counted
 
 _HEADINGS: dict[Polarity, str] = {"positive": "Most praised", "negative": "Most criticised"}
 _COLOURS = {"positive": "green", "negative": "red", "neutral": "blue", "conflict": "yellow"}
@@ -39,11 +40,11 @@ class _Tally:
         """Count one review, given its opinions by aspect and the sentences that also hold another polarity."""
         if len(self.aspects) >= _MOST_ASPECTS:
             self.aspects = dict(self.top(_MOST_ASPECTS // 2))
-        counted = set()
+        seen = set()
         for name, opinion in opinions:
             aspect = self.aspects.setdefault(name, _Aspect())
-            aspect.reviews += name not in counted
-            counted.add(name)
+            aspect.reviews += name not in seen
+            seen.add(name)
             sentence = opinion.sentence or Span(0, len(text), text)
             fits = _SHORTEST_GOOD_QUOTE <= len(sentence.text) <= _QUOTE_CHARACTERS
             merit = (opinion.sentence not in opposed, fits, opinion.confidence or 0.0)
@@ -88,13 +89,13 @@ class Summary:
         return Group(*parts)
 
     def _headline(self) -> Text:
-        line = Text(f"{_counted(self._polarities.total(), 'opinion')} in {_counted(self._reviews, 'review')}", "bold")
+        line = Text(f"{counted(self._polarities.total(), 'opinion')} in {counted(self._reviews, 'review')}", "bold")
         shares = [f"{self._polarities[name]:,} {name}" for name in _COLOURS if self._polarities[name]]
         details = f": {', '.join(shares)}." if shares else "."
         if self._silent and self._polarities:
-            details += f" None in {_counted(self._silent, 'review')}."
+            details += f" None in {counted(self._silent, 'review')}."
         if self._skipped:
-            details += f" Skipped {_counted(self._skipped, 'review')} {_SKIPPED}"
+            details += f" Skipped {counted(self._skipped, 'review')} {_SKIPPED}"
         return Text.assemble(line, details)
 
 
@@ -147,7 +148,3 @@ def _excerpt(sentence: Span, focus: Span | None) -> str:
     if start + _QUOTE_CHARACTERS < len(text):
         words = [*(words[:-1] if len(words) > 2 else words), "..."]
     return " ".join(words)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -43,7 +43,7 @@ def is_review_heading(cell: str) -> bool:
     """True only for what could hardly be a review itself: "Review Text", but not "No comment"."""
     if len(cell) > 40 or not names_review(cell):
         return False
-    return all(_REVIEW.fullmatch(word) or _QUALIFIER.fullmatch(word) for word in _words(cell))
+    return all(_REVIEW.fullmatch(word) or _QUALIFIER.fullmatch(word) for word in words_of(cell))
 
 
 def names_review(name: str) -> bool:
@@ -51,17 +51,21 @@ def names_review(name: str) -> bool:
     >>> [names_review(name) for name in ("reviewText", "Any comments?", "review_title", "replyContent")]
     [True, True, False, False]
     """
-    words = _words(name)
+    words = words_of(name)
     return bool(words and _REVIEW.fullmatch(words[-1])) and not any(map(_NOT_THE_REVIEW.fullmatch, words))
 
 
 def names_detail(name: str) -> bool:
     """A title, a product's name, the owner's reply: prose perhaps, but not the review."""
-    words = _words(name)
+    words = words_of(name)
     if not words or name.endswith("?"):  # a survey's question
         return False
     return bool(_DETAIL.fullmatch(words[-1])) or any(map(_NOT_THE_REVIEW.fullmatch, words))
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of("unixReviewTime (UTC)")
+    ['unix', 'review', 'time', 'utc']
+    """
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -35,7 +35,7 @@ def read_vectors(path: Path, labelled_words: Container[str]) -> WordVectors:
         cause = getattr(error, "strerror", None) or error
         raise AspectraError(f"{path}: cannot be read ({cause}). {_REMEDY}") from error
     if not any(word in labelled_words for word in vectors):
-        raise AspectraError(f"{path}: has a vector for no word of the labels. Name vectors of the labels' language.")
+        raise AspectraError(f"{path}: has a vector for no word of the texts. Name vectors of their language.")
     unit = _unit_length(np.array(list(vectors.values())))
     return WordVectors(list(vectors), _unit_length(unit - unit.mean(axis=0)))
 

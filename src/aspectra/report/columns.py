@@ -1,6 +1,5 @@
 """The cells beside the reviews, kept as codes, and what their columns' names say."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.errors import AspectraError
-from aspectra.formats.column_names import fold
+from aspectra.formats.column_names import fold, words_of
 from aspectra.report.dates import looks_like_date
 from aspectra.report.wording import word_set
 
@@ -24,11 +23,7 @@ def vocabulary() -> defaultdict[str, int]:
 
 
 def name_words(name: str) -> set[str]:
-    """
-    >>> sorted(name_words("unixReviewTime (UTC)"))
-    ['review', 'time', 'unix', 'utc']
-    """
-    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return set(words_of(name))
 
 
 class Column:

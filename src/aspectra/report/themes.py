@@ -17,8 +17,9 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 VERDICT = 0
 RARE = -1
 VERDICT_NAME = "overall verdict"
-_ALONE = 0.75
 MOST_THEMES = 120
+# A theme that holds this share of its category needs no "general" before its name.
+_ALONE = 0.75
 _MOST_COMPARED = 600
 # The cosines at which two groups merge: whatever their categories, if those agree, and if one is also minor.
 _SYNONYMS, _SAME_MEANING, _RELATED = 0.72, 0.62, 0.55
@@ -55,17 +56,16 @@ class Themes:
 
 def find_themes(corpus: Corpus, opinions: Opinions, embed: Embed | None) -> Themes:
     subjects = find_subjects(corpus, opinions)
-    group = subjects.of_opinion
+    group, describe = subjects.of_opinion, _Describer(corpus, opinions, subjects)
     if opinions["term"].any():  # otherwise the subjects are the categories, which stay as the model gave them
         group = _by_words(subjects, opinions)[group]
-        group = _by_meaning(group, _Describer(corpus, opinions, subjects), embed)[group]
+        group = _by_meaning(group, describe, embed)[group]
     uses = np.bincount(group, minlength=1)
     uses[WHOLE] = 0
     ranked = _commonest(uses, MOST_THEMES, least=_LEAST_USES if len(opinions) > 300 else 1)
     numbers = np.full(len(uses), RARE, np.int32)
     numbers[[WHOLE, *ranked]] = np.arange(len(ranked) + 1)
     of_opinion = numbers[group]
-    describe = _Describer(corpus, opinions, subjects)
     verdict, *themes = map(describe, members_of(of_opinion, range(len(ranked) + 1)))
     category_sizes = np.bincount([theme.category for theme in themes], uses[ranked]) if themes else np.empty(0)
     # Beside "battery" and "sound", a theme called "performance" would seem to include them.

@@ -54,11 +54,14 @@ def other_language(document: Document, language: str) -> str | None:
         return None
     if language == "en" and sum(map(_ENGLISH.__contains__, words)) >= _ENGLISH_SHARE * len(words):
         return None
-    with _loading:
-        identifier = _identifier()
-    chances: dict[str, float] = dict(identifier.rank(" ".join(words[:_WORDS_READ])))
+    chances: dict[str, float] = dict(load_identifier().rank(" ".join(words[:_WORDS_READ])))
     likeliest = next(iter(chances))
     return likeliest if chances[likeliest] >= _LIKELY and chances.get(language, 1.0) < _RULED_OUT else None
+
+
+def load_identifier() -> "LanguageIdentifier":
+    with _loading:
+        return _identifier()
 
 
 @cache

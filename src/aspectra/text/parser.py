@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from aspectra.errors import AspectraError, needs_extra
+from aspectra.text.language import primary_language
 from aspectra.text.parses import ROOT, Parse, Token, with_content_heads
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def pipeline_name(language: str) -> str:
     >>> pipeline_name("en-GB"), pipeline_name("nl")
     ('en_core_web_sm', 'nl_core_news_sm')
     """
-    code = regex.split("[-_]", language.lower())[0]
+    code = primary_language(language)
     return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
 
 

@@ -101,9 +101,10 @@ def load(stored: StoredModel) -> Transformer:
 
 
 def graph_inputs(windows: Sequence[list[int]]) -> Iterator[dict[str, NDArray[np.int64]]]:
-    """Lay windows end to end, a call's worth at a time."""
-    for first in range(0, len(windows), _WINDOWS_PER_CALL):
-        some = windows[first : first + _WINDOWS_PER_CALL]
+    """Lay windows end to end, in calls of equal size: each call reads all the weights, however few its windows."""
+    calls = max(round(len(windows) / _WINDOWS_PER_CALL), 1)
+    for call in range(calls if windows else 0):
+        some = windows[call * len(windows) // calls : (call + 1) * len(windows) // calls]
         lengths = list(map(len, some))
         yield {
             "ids": np.array([list(chain.from_iterable(some))], np.int64),
