@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--peers", type=Path, help="also time SetFit and PyABSA, installing them in this folder")
-    parser.add_argument("--peer-sentences", type=int, default=600, help="the peers take minutes over all sentences")
+    parser.add_argument("--peer-sentences", type=int, default=400, help="the peers take minutes over all sentences")
     parser.add_argument("--sentences", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
