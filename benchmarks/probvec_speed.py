@@ -3,9 +3,11 @@
 import argparse
 import time
 from collections import deque
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from commands import distinct_sentences
 from probvec_runs import semeval
 
 import aspectra
@@ -13,6 +15,7 @@ from aspectra.method import TrainingOptions
 from aspectra.probvec.preparation import prepare
 
 ROUNDS = 5
+SENTENCES = 4_000  # probvec is through the test set in a twentieth of a second, too short to time
 
 
 def sentences_per_cpu_second(model: aspectra.Model, texts: list[str]) -> float:
@@ -26,7 +29,8 @@ def sentences_per_cpu_second(model: aspectra.Model, texts: list[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    train, test = semeval(parser.parse_args().data, "restaurants")
+    data = parser.parse_args().data
+    train, _ = semeval(data, "restaurants")
     prepare(train, TrainingOptions(preset="thesis"))  # fills the parse cache
     models, training = {"Bundled transformer": aspectra.load(threads=1)}, {}
     for preset in ("default", "thesis"):
@@ -35,7 +39,7 @@ def main() -> None:
         training[f"probvec, {preset}"] = f"{time.perf_counter() - start:.1f}"
         models[f"probvec, {preset}"] = aspectra.Model(stored, threads=1)
     # The models take turns, so that a busy moment falls on all alike.
-    texts = [example.text for example in test]
+    texts = list(islice(distinct_sentences([data / "unlabelled" / "restaurants.jsonl.gz"]), SENTENCES))
     rounds = [{name: sentences_per_cpu_second(model, texts) for name, model in models.items()} for _ in range(ROUNDS)]
     rates = {name: median(rates[name] for rates in rounds) for name in models}
     print("| Model | Training, seconds | Sentences per CPU-second | Against the transformer |\n|---|---|---|---|")
