@@ -1,15 +1,20 @@
 """The bundled model's labelled data, in one convention and free of test and SemEval sentences."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+import json
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from general_categories import general_category
+from generated import generated
+from noise import retyped
 
 from aspectra.formats import read_labels
 from aspectra.records import Example, Opinion, Span
 from aspectra.text import split
 
+CASES = Path(__file__).parent.parent / "tests" / "data" / "cases.jsonl"
 # For each source: its training files, and the name of the development file beside each.
 SOURCES = {
     "memd": ("memd-absa/*/Train.json", "Dev.json"),
@@ -27,6 +32,31 @@ _NEVER_TRAINED_ON = (
     "labelled/dmaste/grocery/dev.txt",
 )
 _PRONOUNS = {"it", "they", "them", "this", "these", "those", "that", "he", "she", "him", "her", "one", "this one"}
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Each source's training and development sentences. No other text may hold a ``reserved`` sentence."""
+
+    training: dict[str, list[Example]]
+    development: dict[str, list[Example]]
+    reserved: set[str]
+
+    @classmethod
+    def read(cls, data: Path) -> "Corpus":
+        reserved = reserved_sentences(data)
+        for line in CASES.read_text(encoding="utf-8").splitlines():
+            reserved |= fingerprints(json.loads(line)["text"])
+        development = {source: without(read_source(data, source, development=True), reserved) for source in SOURCES}
+        reserved = reserved.union(*(fingerprints(e.text) for examples in development.values() for e in examples))
+        return cls({source: without(read_source(data, source), reserved) for source in SOURCES}, development, reserved)
+
+    def epoch(self, shares: Mapping[str, float], generated_count: int, chance: random.Random) -> list[Example]:
+        """A share of each source and some generated examples, drawn anew and retyped."""
+        sizes = {name: int(share * len(self.training[name])) for name, share in shares.items()}
+        drawn = [example for name, size in sizes.items() for example in chance.sample(self.training[name], size)]
+        drawn += generated(self.training["memd"] + self.training["dmaste"], generated_count, chance)
+        return without((retyped(example, chance) for example in drawn), self.reserved)
 
 
 def fingerprints(text: str) -> set[str]:

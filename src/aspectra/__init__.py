@@ -12,6 +12,7 @@ from aspectra.errors import AspectraError
 from aspectra.records import Example, Opinion, Result, Review, Span
 
 if TYPE_CHECKING:
+    from aspectra.embedding import embed
     from aspectra.integrations.frames import analyze_frame
     from aspectra.pipeline import Model, load
     from aspectra.report.summary import Report, summarize
@@ -27,6 +28,7 @@ __all__ = [
     "Review",
     "Span",
     "analyze_frame",
+    "embed",
     "load",
     "summarize",
     "train",
@@ -37,6 +39,7 @@ _LAZY = {
     "Model": "pipeline",
     "Report": "report.summary",
     "analyze_frame": "integrations.frames",
+    "embed": "embedding",
     "load": "pipeline",
     "summarize": "report.summary",
     "train": "training",

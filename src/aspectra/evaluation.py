@@ -18,10 +18,9 @@ def evaluate_model(examples: Sequence[Example], model: Model) -> Scores:
     results = model.analyze_many(example.text for example in examples)
     scores = _score(examples, [result.opinions for result in results])
     if isinstance(model.method, JudgesSpans) and model.manifest.polarities:
-        judged: list[Polarity | None] = []
-        for example in examples:
-            judged += model.method.polarity(split(example.text), [term for term, _ in polarity_targets(example)])
-        scores |= _polarity_scores(examples, judged)
+        terms = [[term for term, _ in polarity_targets(example)] for example in examples]
+        judged = model.method.judge([split(example.text) for example in examples], terms)
+        scores |= _polarity_scores(examples, [o.polarity if o else None for opinions in judged for o in opinions])
     return scores
 
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from aspectra.categories import Category
 from aspectra.errors import AspectraError
-from aspectra.records import Example, Opinion, Polarity, Span
+from aspectra.formats import Reviews, read_reviews
+from aspectra.records import Example, Opinion, Span
 from aspectra.storage import StoredModel
 from aspectra.text import Document
 
@@ -25,8 +26,11 @@ class Method(Protocol):
 
 @runtime_checkable
 class JudgesSpans(Protocol):
-    def polarity(self, document: Document, spans: Sequence[Span]) -> list[Polarity | None]:
-        """Return the polarity towards each span, or None for one that covers no word."""
+    def judge(self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]) -> list[list[Opinion | None]]:
+        """Return the opinion on each of each document's spans, or None for one that covers no word.
+
+        Its confidence is that of the polarity alone.
+        """
 
 
 @runtime_checkable
@@ -51,6 +55,15 @@ class TrainingOptions:
     vectors: Path | None = None
     preset: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
+    unlabelled: Path | None = None
+    # How to read that file.
+    text_columns: Sequence[str] = ()
+    encoding: str | None = None
+    # A folder for what an interrupted run needs to resume.
+    checkpoints: Path | None = None
+
+    def unlabelled_reviews(self) -> Reviews | None:
+        return None if self.unlabelled is None else read_reviews(self.unlabelled, self.text_columns, self.encoding)
 
     def refuse(self, method: str, *names: str) -> None:
         """Stop at an option that a method has no use for, so that it is not silently ignored."""

@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import compress
+from itertools import chain, compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +13,19 @@ from numpy.typing import NDArray
 
 from aspectra.categories import built_in_sets, read_categories
 from aspectra.errors import AspectraError
-from aspectra.method import EmbedsPhrases, Method
-from aspectra.records import Result, Review
-from aspectra.storage import BUNDLED_MODEL, Manifest, StoredModel, read_model, write_model
+from aspectra.method import EmbedsPhrases, JudgesSpans, Method
+from aspectra.records import Opinion, Polarity, Result, Review, Span
+from aspectra.storage import BUNDLED_MODEL, EMBEDDINGS, Manifest, StoredModel, read_model, write_model
 from aspectra.text import split
 from aspectra.text.language import other_language
+from aspectra.text.mentions import mentions
 
 # Each module has ``load(stored: StoredModel) -> Method`` and is imported only when a model asks for it.
 METHODS = {
     "transformer": "aspectra.transformer.method",
     "probvec": "aspectra.probvec.method",
+    "pod": "aspectra.pod.method",
+    "classic": "aspectra.classic.method",
 }
 
 # A batch is what one thread takes at a time: large enough to keep it busy, small enough to share the work.
@@ -40,11 +43,15 @@ class Model:
         categories: str | Path | None = None,
         threads: int | None = None,
         any_language: bool = False,
+        min_confidence: float = 0.0,
     ):
+        if not 0 <= min_confidence <= 1:
+            raise AspectraError(f"The least confidence is {min_confidence}. Use a number from 0 to 1, such as 0.7.")
         if threads is not None and threads < 1:
             raise AspectraError(f"The number of threads is {threads}. Use 1 or more.")
         self.stored = stored
         self.any_language = any_language
+        self.min_confidence = min_confidence
         self.threads = threads or _usable_cores()
         self.method: Method = importlib.import_module(METHODS[stored.manifest.method]).load(stored)
         if categories is not None:
@@ -84,6 +91,25 @@ class Model:
             # No waiting: an abandoned generator may be collected on one of the pool's own threads.
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def polarity(self, text: str, targets: Iterable[str | Span]) -> list[Polarity | None]:
+        """Return the polarity towards each target, or None for one that is not in the text.
+
+        A string matches whole words, in any case. Where it occurs several times, the surest mention that is not
+        neutral counts; a ``Span`` picks one mention.
+        """
+        if isinstance(targets, str):
+            raise TypeError("targets is a single string; wrap it in a list")
+        if not (isinstance(self.method, JudgesSpans) and self.manifest.polarities):
+            raise AspectraError(f"This {self.manifest.method} model gives no polarity. Use the bundled model.")
+        document = split(_review(1, text).text)
+        found = [mentions(document, target) for target in targets]
+        judged = iter(self.method.judge([document], [list(chain.from_iterable(found))])[0])
+        by_target = [filter(None, list(islice(judged, len(spans)))) for spans in found]
+        return [
+            max(opinions, key=lambda o: (o.polarity != "neutral", o.confidence), default=Opinion()).polarity
+            for opinions in by_target
+        ]
+
     def embed(self, phrases: Sequence[str]) -> NDArray[np.float32]:
         """Return one unit vector for each short phrase; phrases of like meaning lie close together."""
         return self._embedder("embed phrases").embed(phrases)
@@ -101,6 +127,8 @@ class Model:
         documents = [split(review.text) for review in reviews]
         known = [self.any_language or not other_language(document, self.manifest.language) for document in documents]
         found = iter(self.method.extract(list(compress(documents, known))))
+        if self.min_confidence:
+            found = (tuple(o for o in opinions if (o.confidence or 0) >= self.min_confidence) for opinions in found)
         return [
             Result(review.row, review.text, next(found) if read else (), review.columns, None if read else "language")
             for review, read in zip(reviews, known, strict=True)
@@ -113,17 +141,25 @@ def load(
     categories: str | Path | None = None,
     threads: int | None = None,
     any_language: bool = False,
+    min_confidence: float = 0.0,
 ) -> Model:
     """Load a model folder, or the bundled model.
 
     ``categories`` names a built-in set or a YAML file. Reviews that are clearly in another language than the
-    model's are skipped, unless ``any_language`` is set.
+    model's are skipped, unless ``any_language`` is set. Opinions under ``min_confidence`` are left out.
     """
     folder = BUNDLED_MODEL if path is None else Path(path)
     stored = read_model(folder)
+    if stored.manifest.method == EMBEDDINGS:
+        raise AspectraError(
+            f"{folder}: holds word vectors, which find no opinions by themselves. "
+            f"Train on them: aspectra train LABELS --method pod --vectors {folder} -o DIR."
+        )
     if stored.manifest.method not in METHODS:
         raise AspectraError(f"{folder}: its method, {stored.manifest.method!r}, is unknown here. Upgrade aspectra.")
-    return Model(stored, categories=categories, threads=threads, any_language=any_language)
+    return Model(
+        stored, categories=categories, threads=threads, any_language=any_language, min_confidence=min_confidence
+    )
 
 
 def _usable_cores() -> int:

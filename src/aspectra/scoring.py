@@ -85,3 +85,28 @@ def score_polarity(gold: Sequence[Polarity], predicted: Sequence[Polarity | None
     right = Counter(truth for truth, guess in zip(gold, predicted, strict=True) if truth == guess)
     f1 = [precision_recall_f1(right[p], predicted.count(p), gold.count(p))["f1"] for p in sorted(set(gold))]
     return {"accuracy": 100 * right.total() / len(gold), "macro_f1": sum(f1) / len(f1)}
+
+
+def is_right(opinion: Opinion, example: Example) -> bool | None:
+    """Whether the labels hold this term, or an unnamed target, with this polarity. None where they do not say."""
+    if ("terms" if opinion.term else "unnamed") not in example.layers:
+        return None
+    # Where labels have no terms, the category is all that tells two opinions apart.
+    by_category = "terms" not in example.layers and "categories" in example.layers
+    return any(
+        _offsets(gold.term) == _offsets(opinion.term)
+        and (gold.polarity is None or gold.polarity == opinion.polarity)
+        and (not by_category or gold.category == opinion.category)
+        for gold in example.opinions
+    )
+
+
+def calibration_error(examples: Sequence[Example], predictions: Sequence[Sequence[Opinion]], bins: int = 10) -> float:
+    """The expected calibration error: how far confidence lies from the share that is right, in bins of equal width."""
+    gaps, count = [0.0] * bins, 0
+    for example, opinions in zip(examples, predictions, strict=True):
+        for opinion in opinions:
+            if (right := is_right(opinion, example)) is not None and opinion.confidence is not None:
+                gaps[min(int(opinion.confidence * bins), bins - 1)] += opinion.confidence - right
+                count += 1
+    return sum(map(abs, gaps)) / max(count, 1)

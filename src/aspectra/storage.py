@@ -16,6 +16,8 @@ from aspectra.records import Layer, Polarity
 BUNDLED_MODEL = Path(__file__).parent / "bundled"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+# Stands for the method in the manifest of a folder that holds word vectors alone.
+EMBEDDINGS = "embeddings"
 _REMEDY = "Copy the model folder again from its source, or train the model again."
 
 

@@ -2,8 +2,8 @@
 
 import importlib
 import logging
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ from aspectra.formats import read_labels
 from aspectra.method import Trainer, TrainingOptions
 from aspectra.pipeline import Model
 from aspectra.records import LAYERS, Example
-from aspectra.text import split
-from aspectra.text.language import other_language
+from aspectra.storage import BUNDLED_MODEL
+from aspectra.text.language import check_language
+from aspectra.workspace import workspace
 
 logger = logging.getLogger(__name__)
 
@@ -21,43 +22,41 @@ logger = logging.getLogger(__name__)
 TRAINERS = {
     "transformer": ("aspectra.transformer.trainer", "train"),
     "probvec": ("aspectra.probvec.trainer", "classic"),
+    "pod": ("aspectra.pod.trainer", "classic"),
+    "classic": ("aspectra.classic.trainer", "classic"),
 }
 
-_TEXTS_CHECKED = 200
+_FILE_OPTIONS = ("parses", "vectors", "unlabelled")
 
 Labels = str | Path | Iterable[str | Path | Example]
 
 
-def train(labels: Labels, method: str = "transformer", *, encoding: str | None = None, **options: Any) -> Model:
+def train(labels: Labels, method: str = "transformer", **options: Any) -> Model:
     """Train on one or more labels files, or on examples. ``options`` are the fields of ``TrainingOptions``."""
     if method not in TRAINERS:
         raise AspectraError(f"There is no method {method!r}. Use one of: {', '.join(TRAINERS)}.")
     if hasattr(labels, "columns"):
         raise TypeError("labels is a data frame; save it as CSV or Parquet and pass the file's name")
-    chosen = TrainingOptions(**options)
+    paths = {name: Path(options[name]) for name in _FILE_OPTIONS if options.get(name)}
+    chosen = TrainingOptions(**options | paths)
+    if chosen.text_columns and not chosen.unlabelled:
+        raise AspectraError("--text-column names a column of the --unlabelled file, and there is none. Leave it out.")
     if chosen.epochs is not None and chosen.epochs < 1:
         raise AspectraError(f"The number of epochs is {chosen.epochs}. Use 1 or more.")
     examples: list[Example] = []
     for source in [labels] if isinstance(labels, str | Path) else labels:
-        examples += [source] if isinstance(source, Example) else read_labels(source, encoding)
+        examples += [source] if isinstance(source, Example) else read_labels(source, chosen.encoding)
     if not any(example.opinions for example in examples):
         raise AspectraError("The labels hold no opinion to learn from. Give some rows a term or a category.")
     layers = frozenset().union(*(example.layers for example in examples))
     logger.info("The labels give: %s.", ", ".join(layer for layer in LAYERS if layer in layers and layer != "unnamed"))
-    _check_language(examples, chosen.language)
+    check_language((example.text for example in examples), len(examples), chosen.language)
     module, extra = TRAINERS[method]
     with needs_extra(extra, f"Training a {method} model"):
         trainer: Trainer = importlib.import_module(module).train
-    return Model(trainer(examples, chosen))
-
-
-def _check_language(examples: Sequence[Example], language: str) -> None:
-    """A model with the wrong language on record would skip the very reviews that it was trained for."""
-    sample = examples[:: len(examples) // _TEXTS_CHECKED + 1]
-    others = Counter(filter(None, (other_language(split(example.text), language) for example in sample)))
-    if others.total() > len(sample) / 3:
-        found = others.most_common(1)[0][0]
-        raise AspectraError(
-            f"Many of the labelled texts are in the language {found!r}, not {language!r}. "
-            f"Pass --language {found}, or --language mul for a mix."
-        )
+    if chosen.checkpoints is None:
+        return Model(trainer(examples, chosen))
+    labelled = [(example.text, example.opinions, sorted(example.layers)) for example in examples]
+    asked = [method, labelled, chosen, *paths.values(), Path(chosen.encoder or BUNDLED_MODEL)]
+    with workspace(chosen.checkpoints, asked) as folder:
+        return Model(trainer(examples, replace(chosen, checkpoints=folder)))

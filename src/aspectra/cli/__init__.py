@@ -8,6 +8,7 @@ import typer
 
 from aspectra.cli.analyze import analyze
 from aspectra.cli.discover import discover
+from aspectra.cli.embed import embed
 from aspectra.cli.evaluate import evaluate
 from aspectra.cli.inspect import inspect
 from aspectra.cli.report import report
@@ -25,6 +26,7 @@ app.command()(analyze)
 app.command()(report)
 app.command()(discover)
 app.command()(train)
+app.command()(embed)
 app.command()(evaluate)
 app.command()(inspect)
 app.command()(serve)

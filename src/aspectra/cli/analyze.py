@@ -14,7 +14,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aspectra.cli import report as reporting
-from aspectra.cli.options import AnyLanguage, Categories, ModelFolder, Threads
+from aspectra.cli.options import AnyLanguage, Categories, MinConfidence, ModelFolder, Threads
 from aspectra.errors import AspectraError
 from aspectra.records import Result, Review
 
@@ -46,6 +46,7 @@ def analyze(
     encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if detected wrongly.")] = None,
     threads: Threads = None,
     any_language: AnyLanguage = False,
+    min_confidence: MinConfidence = 0.0,
     resume: Annotated[bool, Option("--resume", help="Go on from where a run with this OUT stopped.")] = False,
     report: reporting.Page = None,
     by: reporting.By = None,
@@ -67,11 +68,11 @@ def analyze(
     if resume and not (source and output):
         raise AspectraError("--resume goes on with a run from a file to a file. Name the same INPUT and -o OUT again.")
     inputs = [] if source is None else [source]
-    _prepare_for(source, any_language)
     if output:
         formats.check_results_output(output, inputs)
     if report:
         reporting.check_page(report, inputs)
+    _prepare_for(source, any_language)
     reviews = (
         [Review(1, text or "")] if source is None else formats.read_reviews(source, text_column or (), encoding, sheet)
     )
@@ -81,7 +82,7 @@ def analyze(
     options = ReportOptions(by, date_column, rating_column, date_order, product or (), keep_duplicates)
     gathered = reporting.gather(reviews, options, title or reporting.title_of(source), report, output)
     analyze_reviews = pipeline.load(
-        model, categories=categories, threads=threads, any_language=any_language
+        model, categories=categories, threads=threads, any_language=any_language, min_confidence=min_confidence
     ).analyze_reviews
 
     in_terminal = sys.stdout.isatty()
@@ -98,6 +99,7 @@ def analyze(
                 "--sheet": sheet,
                 "--encoding": encoding,
                 "--any-language": any_language,
+                "--min-confidence": min_confidence,
                 "a report option": options,
             }
             run = stack.enter_context(open_run(output, fingerprint(source, reviews, model, categories, asked), resume))

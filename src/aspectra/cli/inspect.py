@@ -6,13 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aspectra.cli.report import check_page
 from aspectra.errors import AspectraError
 
 logger = logging.getLogger(__name__)
 
 
 def inspect(
-    model: Annotated[Path, Argument(metavar="DIR", help="A model folder.")],
+    model: Annotated[Path, Argument(metavar="DIR", help="A folder from `train` or `embed`.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
     text: Annotated[str | None, Option(metavar="SENTENCE", help="A sentence to explain.")] = None,
     words: Annotated[list[str] | None, Option(metavar="W...", help="Words to compare with each other.")] = None,
@@ -23,16 +24,17 @@ def inspect(
     more_words: Annotated[list[str] | None, Argument(metavar="", hidden=True)] = None,
 ) -> None:
     """Show in one offline page what a model has learnt, and why it chose a category."""
-    from aspectra.formats import atomic_output, check_output
+    from aspectra.formats import atomic_output
     from aspectra.inspection import inspection_page
     from aspectra.pipeline import load
+    from aspectra.storage import EMBEDDINGS, read_model
 
     if more_words and not words:
         raise AspectraError(f"Unexpected argument {more_words[0]!r}. Put a sentence in quotes, or words after --words.")
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise AspectraError(f"{output}: the page is HTML. Give it a name that ends in .html.")
-    check_output(output)
-    page = inspection_page(load(model), text, [*(words or ()), *(more_words or ())], stop_below)
+    check_page(output, ())
+    stored = read_model(model)
+    subject = stored if stored.manifest.method == EMBEDDINGS else load(model)
+    page = inspection_page(subject, text, [*(words or ()), *(more_words or ())], stop_below)
     with atomic_output(output) as file:
         file.write(page.encode(errors="replace"))
     logger.info("Wrote %s.", output)

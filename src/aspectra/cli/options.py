@@ -13,3 +13,6 @@ Threads = Annotated[int | None, Option(min=1, metavar="N", help="Default: one fo
 AnyLanguage = Annotated[
     bool, Option("--any-language", help="Also analyse reviews that are clearly not in the model's language.")
 ]
+MinConfidence = Annotated[
+    float, Option(min=0, max=1, metavar="P", help="Leave out opinions whose confidence is lower, such as 0.7.")
+]

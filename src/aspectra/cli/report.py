@@ -124,7 +124,7 @@ def check_page(path: Path, inputs: Iterable[Path]) -> None:
 
     check_output(path, inputs)
     if path.suffix.lower() not in (".html", ".htm"):
-        raise AspectraError(f"{path}: the report is a web page. Give it a name that ends in .html.")
+        raise AspectraError(f"{path}: this will be a web page. Give it a name that ends in .html.")
 
 
 def title_of(source: Path | None) -> str:

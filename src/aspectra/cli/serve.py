@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from aspectra.cli.options import AnyLanguage, Categories, ModelFolder, Threads
+from aspectra.cli.options import AnyLanguage, Categories, MinConfidence, ModelFolder, Threads
 from aspectra.errors import AspectraError, needs_extra
 
 
@@ -15,6 +15,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
     threads: Threads = None,
     any_language: AnyLanguage = False,
+    min_confidence: MinConfidence = 0.0,
     max_bytes: Annotated[int, Option(min=1, metavar="N", help="The largest body; more gets 413.")] = 1_000_000,
     max_texts: Annotated[int, Option(min=1, metavar="N", help="The most texts in a request; more get 413.")] = 1000,
     queue: Annotated[int, Option(min=1, metavar="N", help="The most requests at a time; more get 503.")] = 32,
@@ -28,7 +29,7 @@ def serve(
     if not host:  # as from an unset shell variable; a socket would take it for every interface
         raise AspectraError("--host is empty. Leave it out, or name an address.")
     app = create_app(
-        load(model, categories=categories, threads=threads, any_language=any_language),
+        load(model, categories=categories, threads=threads, any_language=any_language, min_confidence=min_confidence),
         Limits(max_bytes, max_texts, queue),
     )
     run(app, host, port)

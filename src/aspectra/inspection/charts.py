@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from aspectra.geometry import unit_rows
+
 Floats = NDArray[np.floating]
 
 
@@ -70,7 +72,7 @@ def cosine_matrix(vectors: Floats) -> Floats:
     >>> cosine_matrix(np.array([[3.0, 4.0], [-2.0, 0.0], [0.0, 0.0]])).round(6)[0].tolist()
     [1.0, -0.6, 0.0]
     """
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    unit = unit_rows(vectors)
     return unit @ unit.T
 
 

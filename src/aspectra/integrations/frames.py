@@ -22,6 +22,7 @@ def analyze_frame(
     categories: str | Path | None = None,
     threads: int | None = None,
     any_language: bool = False,
+    min_confidence: float = 0.0,
 ) -> Frame:
     """Return the results table for a pandas, Polars or Spark DataFrame, as the same kind of frame.
 
@@ -37,7 +38,7 @@ def analyze_frame(
             raise AspectraError("On Spark, each task uses its own cores. Drop `threads`, and set spark.task.cpus.")
         with needs_extra("spark", "Analysing a Spark DataFrame"):
             from aspectra.integrations.spark import analyze_spark
-        return cast(Frame, analyze_spark(cast(Any, frame), wanted, model, categories, any_language))
+        return cast(Frame, analyze_spark(cast(Any, frame), wanted, model, categories, any_language, min_confidence))
 
     if not (_is_frame_of("pandas", frame) or _is_frame_of("polars", frame)):
         remedy = "Call .collect() on it first" if hasattr(frame, "collect") else "For texts, use load().analyze_many"
@@ -45,8 +46,10 @@ def analyze_frame(
             f"analyze_frame takes a pandas, Polars or Spark DataFrame, not a {type(frame).__name__}. {remedy}."
         )
     if not isinstance(model, Model):
-        model = load(model, categories=categories, threads=threads, any_language=any_language)
-    elif categories is not None or threads is not None or any_language:
+        model = load(
+            model, categories=categories, threads=threads, any_language=any_language, min_confidence=min_confidence
+        )
+    elif categories is not None or threads is not None or any_language or min_confidence:
         raise AspectraError("A loaded model has its options already. Pass them to aspectra.load.")
     analyze = _analyze_pandas if _is_frame_of("pandas", frame) else _analyze_polars
     return cast(Frame, analyze(frame, wanted, model))

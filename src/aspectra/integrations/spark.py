@@ -30,17 +30,18 @@ class Shipment:
     categories: str | bytes | None
     stored: StoredModel = field(compare=False)
     any_language: bool = False
+    min_confidence: float = 0.0
 
     @classmethod
-    def of(cls, folder: str | Path | None, categories: str | Path | None) -> "Shipment":
+    def of(cls, folder: str | Path | None, categories: str | Path | None, min_confidence: float = 0.0) -> "Shipment":
         # Loading here reports a bad model or categories file at the call, not from inside a failed task.
-        stored = load(folder, categories=categories).stored
+        stored = load(folder, categories=categories, min_confidence=min_confidence).stored
         digest = hashlib.sha256(repr(stored.manifest).encode())
         for content in stored.files.values():
             digest.update(content)
         if categories is None or (isinstance(categories, str) and categories in built_in_sets()):
-            return cls(digest.hexdigest(), categories, stored)
-        return cls(digest.hexdigest(), Path(categories).read_bytes(), stored)
+            return cls(digest.hexdigest(), categories, stored, min_confidence=min_confidence)
+        return cls(digest.hexdigest(), Path(categories).read_bytes(), stored, min_confidence=min_confidence)
 
 
 def analyze_spark(
@@ -49,6 +50,7 @@ def analyze_spark(
     folder: str | Path | None,
     categories: str | Path | None,
     any_language: bool,
+    min_confidence: float,
 ) -> DataFrame:
     """Lazy, with no shuffle. ``row`` is unique and rising, but jumps from one partition to the next."""
     texts, others = split_columns(frame.columns, wanted)
@@ -59,7 +61,7 @@ def analyze_spark(
     numbered = frame.toDF(*(f"_{position}" for position in range(len(frame.columns))))
     inputs = numbered.select(functions.monotonically_increasing_id() + 1, *(f"_{place}" for place in texts + others))
     schema = StructType([*from_arrow_schema(SCHEMA), *(numbered.schema[position] for position in others)])
-    shipment = replace(Shipment.of(folder, categories), any_language=any_language)
+    shipment = replace(Shipment.of(folder, categories, min_confidence), any_language=any_language)
     opinions = inputs.mapInArrow(partial(_analyze_partition, shipment, len(texts)), schema)
     return opinions.toDF(*map(str, result_names([frame.columns[position] for position in others])))
 
@@ -80,7 +82,13 @@ def _analyze_partition(shipment: Shipment, texts: int, batches: Iterable[pa.Reco
 @lru_cache(maxsize=2)
 def load_in_worker(shipment: Shipment, threads: int) -> Model:
     """Spark keeps a Python worker from task to task, and with it this cache."""
-    model = partial(Model, shipment.stored, threads=threads, any_language=shipment.any_language)
+    model = partial(
+        Model,
+        shipment.stored,
+        threads=threads,
+        any_language=shipment.any_language,
+        min_confidence=shipment.min_confidence,
+    )
     if not isinstance(shipment.categories, bytes):
         return model(categories=shipment.categories)
     with tempfile.TemporaryDirectory(prefix="aspectra-") as folder:

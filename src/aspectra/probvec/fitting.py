@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from aspectra.formats.word_vectors import WordVectors
 from aspectra.probvec import counts
 from aspectra.probvec.bags import Floats, GroupedBags
 from aspectra.probvec.class_context import train_class_context
@@ -14,7 +15,6 @@ from aspectra.probvec.corpus import LabelledSentence, assign_folds, opinion_coun
 from aspectra.probvec.detector import Detector
 from aspectra.probvec.features import Features, Layout, Tables
 from aspectra.probvec.network import train_network
-from aspectra.probvec.pretrained import WordVectors
 from aspectra.probvec.regression import train_regression
 from aspectra.probvec.samples import draw_samples
 from aspectra.probvec.settings import Settings

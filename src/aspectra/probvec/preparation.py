@@ -15,14 +15,14 @@ from aspectra.probvec.samples import NEEDS_PARSES, NEEDS_TERMS
 from aspectra.probvec.settings import PRESETS, Settings
 from aspectra.records import Example
 from aspectra.text.conllu import read_parses
-from aspectra.text.parser import parse_texts
+from aspectra.text.parser import parse_texts, require_parser
 from aspectra.text.parses import Parse
 
 logger = logging.getLogger(__name__)
 
 
 def prepare(examples: Sequence[Example], options: TrainingOptions) -> TrainingData:
-    options.refuse("probvec", "encoder")
+    options.refuse("probvec", "encoder", "unlabelled")
     examples = _with_categories(examples)
     categories = sorted({opinion.category for example in examples for opinion in example.opinions if opinion.category})
     settings = _fitted_to_labels(_asked_for(options), examples, options)
@@ -93,6 +93,8 @@ def _parses(examples: Sequence[Example], settings: Settings, options: TrainingOp
     if not (settings.class_context and settings.sampler in NEEDS_PARSES):
         return [()] * len(examples)
     texts = [example.text for example in examples if any(o.term and o.category for o in example.opinions)]
+    if not options.parses:
+        require_parser(options.language, "Or give parses with --parses.")
     parses = read_parses(Path(options.parses), texts) if options.parses else parse_texts(texts, options.language)
     by_text = dict(zip(texts, parses, strict=True))
     return [by_text.get(example.text, ()) for example in examples]

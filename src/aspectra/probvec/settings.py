@@ -1,6 +1,6 @@
 """What can be set, and the two presets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
 from aspectra.errors import AspectraError
@@ -82,7 +82,7 @@ def _expected_instead(name: str, value: object, kind: type) -> str | None:
     return None if isinstance(value, int | float) and 0 < value < float("inf") else "a number above 0"
 
 
-def switches(on: Iterable[str], off: Iterable[str]) -> dict[str, object]:
+def switches(on: Iterable[str], off: Iterable[str], features: Sequence[str] = FEATURES) -> dict[str, object]:
     """Settings from the names of features as the command line spells them.
 
     >>> switches(on=["class-context"], off=["kl"])
@@ -91,8 +91,8 @@ def switches(on: Iterable[str], off: Iterable[str]) -> dict[str, object]:
     changes: dict[str, object] = {}
     for names, value in ((on, True), (off, False)):
         for name in names:
-            if name not in FEATURES:
-                raise AspectraError(f"There is no feature {name!r}. Use one of: {', '.join(FEATURES)}.")
+            if name not in features:
+                raise AspectraError(f"There is no feature {name!r}. Use one of: {', '.join(features)}.")
             if changes.setdefault(name.replace("-", "_"), value) != value:
                 raise AspectraError(f"{name} is named by both --with and --without. Drop one.")
     return changes

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.errors import AspectraError
+from aspectra.geometry import unit_rows
 from aspectra.probvec.pretrained import read_vectors
 from aspectra.report.index import Index, Selection
 from aspectra.report.quotes import telling_quotes
@@ -105,8 +106,7 @@ def word_vector_embedder(path: Path, texts: Iterable[str]) -> Embed:
 
     def embed(phrases: Sequence[str]) -> NDArray[np.float32]:
         sums = np.array([vectors[[rows[w] for w in words_in(phrase) if w in rows]].sum(axis=0) for phrase in phrases])
-        unit: NDArray[np.float32] = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
-        return unit
+        return unit_rows(sums)
 
     return embed
 

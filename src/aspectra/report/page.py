@@ -7,7 +7,6 @@ from dataclasses import asdict
 from importlib.resources import files
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from aspectra.formats.result_table import encodable
@@ -21,6 +20,7 @@ from aspectra.report.sample import page_data
 from aspectra.report.segments import standing_out
 from aspectra.report.stats import FALSE_ALARM, FEW
 from aspectra.report.themes import VERDICT
+from aspectra.templating import environment_of
 
 
 def render_page(findings: Findings, title: str) -> str:
@@ -32,13 +32,7 @@ def render_page(findings: Findings, title: str) -> str:
         opened[selection] = None
         return json.dumps({part: value for part, value in asdict(selection).items() if value is not None})
 
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_of(__package__)
     environment.filters.update(
         counted=wording.counted,
         listed=wording.listed,

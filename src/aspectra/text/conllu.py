@@ -1,7 +1,9 @@
 """Parses from a CoNLL-U file (https://universaldependencies.org/format.html), matched to the texts they belong to."""
 
+import gzip
 import re
 import textwrap
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +13,15 @@ from aspectra.text.parses import ROOT, Parse, Token, with_content_heads
 
 _REMEDY = "Write the file again with your parser's CoNLL-U output."
 _ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
+
+
+def is_conllu(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith((".conllu", ".conll"))
+
+
+def stream_parses(path: Path) -> Iterator[Parse]:
+    """Each sentence's parse, in the file's order. Its offsets do not count spaces."""
+    return (with_content_heads(parse) for _, parse in _read_sentences(path))
 
 
 def read_parses(path: Path, texts: Sequence[str]) -> list[Parse]:
@@ -35,14 +46,15 @@ def _without_spaces(text: str) -> str:
 
 def _read_sentences(path: Path) -> Iterator[tuple[str, Parse]]:
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        raise AspectraError(f"{path}: cannot be read ({error.strerror}). Name a CoNLL-U file.") from error
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+            for _, block in groupby(enumerate(lines, start=1), key=lambda line: not line[1].strip()):
+                if rows := [(number, line) for number, line in block if line.strip() and not line.startswith("#")]:
+                    yield _sentence(path, rows)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise AspectraError(f"{path}: cannot be read ({cause}). Name a CoNLL-U file.") from error
     except UnicodeDecodeError as error:
         raise AspectraError(f"{path}: is not in UTF-8, which CoNLL-U requires. Save it as UTF-8.") from error
-    for _, block in groupby(enumerate(lines, start=1), key=lambda line: not line[1].strip()):
-        if rows := [(number, line) for number, line in block if line.strip() and not line.startswith("#")]:
-            yield _sentence(path, rows)
 
 
 def _sentence(path: Path, rows: Sequence[tuple[int, str]]) -> tuple[str, Parse]:

@@ -1,14 +1,19 @@
 """Telling when a review is clearly in another language than the model's."""
 
 import threading
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from aspectra.text.sentences import Document
+from aspectra.errors import AspectraError
+from aspectra.text.sentences import Document, split
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
+_TEXTS_CHECKED = 200
 _FEWEST_WORDS = 5
 _WORDS_READ = 300
 # Close languages, such as Spanish and Galician, share their chance, so it counts more that ours is ruled out.
@@ -69,3 +74,15 @@ def _identifier() -> "LanguageIdentifier":
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def check_language(texts: Iterable[str], count: int, language: str) -> None:
+    """A model with the wrong language on record would skip the very reviews that it was trained for."""
+    sample = list(islice(texts, 0, None, count // _TEXTS_CHECKED + 1))
+    others = Counter(filter(None, (other_language(split(text), language) for text in sample)))
+    if others.total() > len(sample) / 3:
+        found = others.most_common(1)[0][0]
+        raise AspectraError(
+            f"Many of the texts are in the language {found!r}, not {language!r}. "
+            f"Pass --language {found}, or --language mul for a mix."
+        )

@@ -1,12 +1,14 @@
-"""Parses from spaCy, kept in a cache because parsing costs far more than what is done with the result."""
+"""Parses from spaCy. Those for training are kept in a cache, as parsing costs more than what is done with them."""
 
 import hashlib
 import json
 import logging
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib import metadata
 from itertools import islice
 from pathlib import Path
@@ -19,16 +21,20 @@ from aspectra.text.language import primary_language
 from aspectra.text.parses import ROOT, Parse, Token, with_content_heads
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 logger = logging.getLogger(__name__)
 
 # Texts parsed between two writes to the cache, which is what an interrupted run loses.
 _BATCH = 500
+# Few enough for spaCy's arrays to stay in the processor's cache.
+_TEXTS_AT_ONCE = 16
 # spaCy fails on lone surrogates. Each stand-in has the length of what it replaces, so offsets hold.
 _UNPARSABLE = regex.compile(r"[\s\p{Cs}]")
 # The cache holds start, end, tag, head and relation, so no review is copied into it.
 _Arcs = list[tuple[int, int, str, int, str]]
+_ONE_THREAD_AT_A_TIME = threading.Lock()
 
 
 def pipeline_name(language: str) -> str:
@@ -41,36 +47,54 @@ def pipeline_name(language: str) -> str:
     return f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
 
 
-def parse_texts(texts: Sequence[str], language: str) -> list[Parse]:
-    """Parse with spaCy, with content words as heads. spaCy is imported only if the cache lacks a text."""
+def require_parser(language: str, alternative: str) -> None:
+    """Stop if the language's pipeline is missing. ``alternative`` tells the user how to do without it."""
     name = pipeline_name(language)
     try:
-        version = metadata.version(name)
+        metadata.version(name)
     except metadata.PackageNotFoundError as error:
         raise AspectraError(
             f"Parsing {language!r} needs spaCy and its pipeline {name}, which is not installed. In aspectra's source "
-            f'folder, run: pip install ".[classic]" && python -m spacy download {name}. Or give parses with --parses.'
+            f'folder, run: pip install ".[classic]" && python -m spacy download {name}. {alternative}'
         ) from error
-    cache = _Cache(_cache_folder() / f"parses-{name}-{version}.sqlite")
-    arcs = cache.read(texts)
+
+
+def parse_texts(texts: Sequence[str], language: str) -> list[Parse]:
+    """Parse with content words as heads, through the cache. spaCy is imported only if the cache lacks a text."""
+    name = pipeline_name(language)
+    store = _Cache(_cache_folder() / f"parses-{name}-{metadata.version(name)}.sqlite")
+    arcs = store.read(texts)
     if missing := [text for text in dict.fromkeys(texts) if text not in arcs]:
-        logger.info("Parsing %d texts with %s.", len(missing), name)
         parsed = zip(missing, _run_spacy(name, missing), strict=True)
         while batch := dict(islice(parsed, _BATCH)):
-            cache.write(batch)
+            store.write(batch)
             arcs |= batch
-    return [with_content_heads(_tokens(text, arcs[text])) for text in texts]
+    return [_parse(text, arcs[text]) for text in texts]
 
 
-def _tokens(text: str, arcs: _Arcs) -> list[Token]:
-    return [Token(start, end, text[start:end], tag, head, relation) for start, end, tag, head, relation in arcs]
+def parse_uncached(texts: Sequence[str], language: str) -> list[Parse]:
+    """For prediction, which leaves nothing on disk. Threads may call it at once."""
+    with _ONE_THREAD_AT_A_TIME:
+        found = list(_run_spacy(pipeline_name(language), texts))
+    return [_parse(text, arcs) for text, arcs in zip(texts, found, strict=True)]
+
+
+def _parse(text: str, arcs: _Arcs) -> Parse:
+    return with_content_heads([Token(start, end, text[start:end], *labels) for start, end, *labels in arcs])  # type: ignore[arg-type]
+
+
+@cache
+def _pipeline(name: str) -> "Language":
+    with needs_extra("classic", "Parsing"):
+        import spacy
+        from thinc.api import use_ops
+    # NumPy's matrix products are twice as fast as spaCy's own, and the ruler only adds attributes unused here.
+    with use_ops("numpy", use_blis=False):
+        return spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler"])
 
 
 def _run_spacy(name: str, texts: Sequence[str]) -> Iterator[_Arcs]:
-    with needs_extra("classic", "Parsing"):
-        import spacy
-    pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])
-    return map(_arcs, pipeline.pipe(_UNPARSABLE.sub(" ", text) for text in texts))
+    return map(_arcs, _pipeline(name).pipe((_UNPARSABLE.sub(" ", text) for text in texts), batch_size=_TEXTS_AT_ONCE))
 
 
 def _arcs(document: "Doc") -> _Arcs:
@@ -112,7 +136,7 @@ class _Cache:
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self.path)
+        database = sqlite3.connect(self.path, timeout=60)  # other processes write to it too
         database.execute("CREATE TABLE IF NOT EXISTS parses (text BLOB PRIMARY KEY, arcs TEXT)")
         return database
 

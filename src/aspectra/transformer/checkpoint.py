@@ -13,12 +13,23 @@ from transformers import logging as transformers_logging
 
 from aspectra.errors import AspectraError
 from aspectra.storage import MANIFEST, Manifest, StoredModel, json_bytes, read_model
-from aspectra.transformer.calibration import input_ranges
+from aspectra.transformer import traced
 from aspectra.transformer.graph import ARCHITECTURES, build_graph
-from aspectra.transformer.layout import ENCODER_FILE, GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Settings
-from aspectra.transformer.network import Network
+from aspectra.transformer.layout import (
+    ENCODER_FILE,
+    GRAPH_FILE,
+    SETTINGS_FILE,
+    TABLES_FILE,
+    TOKENIZER_FILE,
+    Array,
+    Settings,
+)
+from aspectra.transformer.network import BY_CATEGORY, Network
+from aspectra.transformer.ranges import input_ranges
 from aspectra.transformer.weights import recover
 
+SMALL_WIDTH = 384
+_MOST_PARAMETERS = 500_000_000
 _TABLES = ("category_vectors", "link_bias")
 _CONFIG_KEYS = (
     "model_type",
@@ -45,6 +56,8 @@ class Checkpoint:
     settings: Settings
     manifest: Manifest | None = None
     samples: Sequence[list[int]] = ()
+    epoch: int = 0
+    resumed: bool = False
 
 
 def open_checkpoint(source: str | Path) -> Checkpoint:
@@ -60,31 +73,36 @@ def open_checkpoint(source: str | Path) -> Checkpoint:
 def _from_encoder(name: str) -> Checkpoint:
     # Or it reports the unused pooler as a surprise.
     transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         config = AutoConfig.from_pretrained(name, **_ENCODER_OPTIONS)
-        if config.model_type not in ARCHITECTURES or config.hidden_act != "gelu":
-            raise AspectraError(
-                f"{name}: a {config.model_type} encoder cannot be exported. "
-                f"Use one of the kinds {', '.join(ARCHITECTURES)}, with the GELU activation."
-            )
         tokenizer = AutoTokenizer.from_pretrained(name)
-        encoder = AutoModel.from_pretrained(name, config=config, add_pooling_layer=False, dtype=torch.float32)
+        if config.is_encoder_decoder or None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
+            raise AspectraError(f"{name}: is a {config.model_type} model, not a text encoder such as BERT or RoBERTa.")
+        encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise AspectraError(f"{name}: the encoder cannot be loaded ({cause}). Check --encoder.") from error
-    settings = Settings(tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id)
+    if encoder.num_parameters() > _MOST_PARAMETERS:
+        raise AspectraError(f"{name}: is too large for the 2 GB that an ONNX file can hold. Use a smaller encoder.")
+    # Larger encoders have outlying activations, which fixed int8 scales would blur.
+    fused = config.model_type in ARCHITECTURES and config.hidden_act == "gelu" and config.hidden_size <= SMALL_WIDTH
+    settings = Settings(tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id, fused=fused)
     return Checkpoint(Network(encoder, categories=0), tokenizer.backend_tokenizer.to_str(), settings)
 
 
 def from_stored(stored: StoredModel) -> Checkpoint:
     """Take an exported model back into PyTorch."""
-    config = AutoConfig.for_model(**stored.json(ENCODER_FILE), **_ENCODER_OPTIONS)
-    encoder = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+    config = AutoConfig.for_model(**stored.json(ENCODER_FILE) | _ENCODER_OPTIONS)
+    encoder = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
     network = Network(encoder, len(stored.manifest.categories))
-    parameters = recover(stored.files[GRAPH_FILE], {name: len(value) for name, value in network.state_dict().items()})
-    parameters |= safetensors.numpy.load(stored.files[TABLES_FILE])
-    network.load_state_dict({name: torch.tensor(value) for name, value in parameters.items()})
     settings = Settings(**stored.json(SETTINGS_FILE))
+    rows = {name: len(value) for name, value in network.state_dict().items()}
+    parameters = recover(stored.files[GRAPH_FILE], rows, "" if settings.fused else traced.PREFIX)
+    parameters |= safetensors.numpy.load(stored.files[TABLES_FILE])
+    # A folder need not have the head for a sentence's categories.
+    untrained = {name: value for name, value in network.state_dict().items() if name.startswith("heads.mentioned")}
+    network.load_state_dict(untrained | {name: torch.tensor(value) for name, value in parameters.items()})
     return Checkpoint(network, stored.files[TOKENIZER_FILE].decode(), settings, stored.manifest)
 
 
@@ -92,7 +110,7 @@ def with_categories(start: Checkpoint, names: Sequence[str], vectors: torch.Tens
     """Resize the heads for another set of categories, keeping what was learnt about those in both sets."""
     network = Network(start.network.encoder, len(names))
     old, new = start.network.state_dict(), network.state_dict()
-    by_category = {name for name in new if name == "category_vectors" or name.startswith("heads.unnamed")}
+    by_category = {name for name in new if name == "category_vectors" or name.startswith(BY_CATEGORY)}
     for name in new.keys() - by_category:
         new[name].copy_(old[name])
     new["category_vectors"].copy_(vectors)
@@ -103,12 +121,23 @@ def with_categories(start: Checkpoint, names: Sequence[str], vectors: torch.Tens
     return network
 
 
+def tables_of(network: Network) -> dict[str, Array]:
+    """The parameters that decoding uses outside the graph."""
+    return {name: network.state_dict()[name].cpu().numpy() for name in _TABLES}
+
+
 def export(checkpoint: Checkpoint, manifest: Manifest) -> StoredModel:
-    parameters = {name: value.numpy() for name, value in checkpoint.network.state_dict().items()}
-    config = {key: getattr(checkpoint.network.encoder.config, key) for key in _CONFIG_KEYS}
+    network = checkpoint.network.cpu()
+    if checkpoint.settings.fused:
+        config = {key: getattr(network.encoder.config, key) for key in _CONFIG_KEYS}
+        parameters = {name: value.numpy() for name, value in network.state_dict().items()}
+        graph = build_graph(parameters, config, input_ranges(network, checkpoint.samples))
+    else:
+        config = json.loads(network.encoder.config.to_json_string())
+        graph = traced.trace_graph(network, checkpoint.settings.window)
     files = {
-        GRAPH_FILE: build_graph(parameters, config, input_ranges(checkpoint.network, checkpoint.samples)),
-        TABLES_FILE: safetensors.numpy.save({name: parameters[name] for name in _TABLES}),
+        GRAPH_FILE: graph,
+        TABLES_FILE: safetensors.numpy.save(tables_of(network)),
         TOKENIZER_FILE: json.dumps(json.loads(checkpoint.tokenizer_json), separators=(",", ":")).encode(),
         ENCODER_FILE: json_bytes(config),
         SETTINGS_FILE: json_bytes(asdict(checkpoint.settings)),

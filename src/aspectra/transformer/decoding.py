@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from aspectra.categories import OTHER
 from aspectra.records import POLARITIES, Opinion, Polarity, Span
 from aspectra.storage import Manifest
+from aspectra.transformer.confidence import confidence, sigmoid
 from aspectra.transformer.layout import (
     LINK_SIZE,
     SENTENCE_TOKEN,
+    Array,
     Columns,
     Settings,
     Tokens,
@@ -21,8 +22,6 @@ from aspectra.transformer.layout import (
 )
 from aspectra.transformer.tagging import tagged_expressions, tagged_terms
 from aspectra.transformer.windows import Window
-
-Array = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +82,15 @@ class Decoder:
         ]
         if "unnamed" in predicts:
             opinions += self._wordless(sentence, scores[0], opinions)
+        if settings.mentioned_threshold is not None and self.slot_categories:
+            opinions += self._unspoken_for(sentence, scores, opinions, settings.mentioned_threshold)
         return opinions
+
+    def judge(self, span: Span, sentence: Span, window: Window, scores: Array) -> Opinion:
+        """The opinion on a span that is taken to be a term. Its confidence is that of the polarity alone."""
+        mean = mean_scores(scores, window.tokens(window.locate(span)))
+        polarity, sureness = self.polarity(mean[self.columns.polarity])
+        return Opinion(span, None, self.categorise(mean[self.columns.meaning]), polarity, round(sureness, 3), sentence)
 
     def polarity(self, logits: Array) -> tuple[Polarity | None, float]:
         """The likeliest of the polarities that the model was taught, and its probability."""
@@ -117,7 +124,7 @@ class Decoder:
                     yield (
                         target,
                         expression,
-                        target.probability if target.span else expression.probability * _sigmoid(link),
+                        target.probability if target.span else expression.probability * sigmoid(link),
                     )
         for term in terms:
             if term.tokens not in paired:
@@ -131,7 +138,9 @@ class Decoder:
             expression=expression.span if expression else None,
             category=self.categorise(scores[self.columns.meaning]),
             polarity=polarity,
-            confidence=round(probability * sureness, 3),
+            confidence=confidence(
+                probability * sureness, term.span, expression and expression.span, self.settings.curves
+            ),
             sentence=sentence,
         )
 
@@ -140,18 +149,26 @@ class Decoder:
         # Where the model tags expressions, those already speak for the sentence's unnamed targets.
         if "expressions" in self.manifest.predicts and any(opinion.term is None for opinion in found):
             return []
-        opinions = []
-        for slot, logit in enumerate(scores[self.columns.unnamed].tolist()):
-            if (probability := _sigmoid(logit)) > self.settings.unnamed_threshold:
-                by_slot = scores[self.columns.unnamed_polarity].reshape(-1, len(POLARITIES))
-                polarity, sureness = self.polarity(by_slot[slot] + scores[self.columns.polarity])
-                category = (
-                    self.slot_categories[slot]
-                    if self.slot_categories
-                    else self.categorise(scores[self.columns.meaning])
-                )
-                opinions.append(Opinion(None, None, category, polarity, round(probability * sureness, 3), sentence))
-        return opinions
+        chances = enumerate(map(sigmoid, scores[self.columns.unnamed].tolist()))
+        threshold = self.settings.unnamed_threshold
+        return [self._in_slot(sentence, scores, slot, chance) for slot, chance in chances if chance > threshold]
+
+    def _unspoken_for(self, sentence: Span, scores: Array, found: Sequence[Opinion], threshold: float) -> list[Opinion]:
+        """A category that the sentence has but no opinion took, as when one term is judged on taste and on price."""
+        taken = {opinion.category for opinion in found}
+        chances = enumerate(map(sigmoid, scores[:, self.columns.mentioned].mean(axis=0).tolist()))
+        return [
+            self._in_slot(sentence, scores[0], slot, chance)
+            for slot, chance in chances
+            if chance > threshold and self.slot_categories[slot] not in taken
+        ]
+
+    def _in_slot(self, sentence: Span, scores: Array, slot: int, probability: float) -> Opinion:
+        by_slot = scores[self.columns.unnamed_polarity].reshape(-1, len(POLARITIES))
+        polarity, sureness = self.polarity(by_slot[slot] + scores[self.columns.polarity])
+        category = self.slot_categories[slot] if self.slot_categories else self.categorise(scores[self.columns.meaning])
+        sure = confidence(probability * sureness, None, None, self.settings.curves)
+        return Opinion(None, None, category, polarity, sure, sentence)
 
 
 def _found(text: str, window: Window, scores: Array, runs: Iterable[tuple[range, float]]) -> Iterator[_Found]:
@@ -160,7 +177,3 @@ def _found(text: str, window: Window, scores: Array, runs: Iterable[tuple[range,
         if any(word.form[0].isalnum() for word in words):  # a bullet or an emoji alone is neither term nor expression
             span, tokens = Span.of(text, words[0].start, words[-1].end), window.tokens(run)
             yield _Found(span, tokens, mean_scores(scores, tokens), probability, run.start in window.owned)
-
-
-def _sigmoid(logit: float) -> float:
-    return (1 + math.tanh(logit / 2)) / 2

@@ -4,8 +4,10 @@ import logging
 import random
 import re
 import time
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 import torch
 from torch import Tensor
@@ -15,7 +17,8 @@ from aspectra.errors import AspectraError
 from aspectra.records import Example
 from aspectra.transformer.checkpoint import Checkpoint, with_categories
 from aspectra.transformer.losses import Loss
-from aspectra.transformer.network import Network, padded
+from aspectra.transformer.network import Network, best_device, padded
+from aspectra.transformer.progress import Progress
 from aspectra.transformer.targets import Target, example_targets, phrase_target
 from aspectra.transformer.windows import Windower
 
@@ -25,7 +28,12 @@ _WARM_UP = 0.06
 _HEAD_RATE = 1e-3
 _SAMPLES = 100
 _SECONDS_BETWEEN_NOTICES = 60
+_SECONDS_BETWEEN_SAVES = 300
 _PHRASES_PER_WINDOW = 0.25
+
+
+# An epoch's texts: labelled ones, and windows that a teacher has labelled already.
+Epoch = Sequence[Example | Target]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,23 +45,76 @@ class Schedule:
     unnamed_learning_rate: float = 1e-2
     # What a category means, where its name alone says too little.
     descriptions: Mapping[str, str] = field(default_factory=dict)
+    frozen_layers: int = 0
+    # Whether the model must go on comparing opinions with descriptions, which a teacher need not.
+    keeps_meaning: bool = True
 
 
 def fit(
-    start: Checkpoint, epochs: Sequence[Sequence[Example]], categories: Sequence[str], schedule: Schedule
+    start: Checkpoint,
+    epochs: Sequence[Epoch],
+    categories: Sequence[str],
+    schedule: Schedule,
+    progress: Progress = Progress(),  # noqa: B008
 ) -> Iterator[Checkpoint]:
     """Train on each epoch's examples in turn, yielding before the first epoch and after each.
 
-    The checkpoints share one network, so export one before asking for the next.
+    The checkpoints share one network, so use one before asking for the next. A resumed run yields first the
+    epoch that it had reached, with ``resumed`` set.
     """
     torch.manual_seed(schedule.seed)
     chance = random.Random(schedule.seed)
     windower = Windower(start.tokenizer_json, start.settings)
-    targets = [_with_phrases(examples, windower, chance) for examples in epochs]
-
+    targets = [_targets(epoch, windower, chance, schedule.keeps_meaning) for epoch in epochs]
     flat = [target for epoch in targets for group in epoch for target in group]
-    phrases = {text for t in flat for text in (t.phrase, *(p.phrase for p in t.opinions)) if text}
-    anchors = _meanings(start.network, windower, phrases)
+    samples = [target.ids for target in random.Random(schedule.seed).sample(flat, min(len(flat), _SAMPLES))]
+    start.network.to(best_device())
+    network, loss = _prepared(start, windower, flat, categories, schedule)
+    checkpoint = replace(start, network=network, samples=samples)
+
+    by_epoch = [_batches(epoch, schedule.batch_tokens, chance) for epoch in targets]
+    batches = [batch for epoch in by_epoch for batch in epoch]
+    ends = list(accumulate(map(len, by_epoch)))
+    optimizer = _optimizer(network, schedule)
+    peaks = [group["lr"] for group in optimizer.param_groups]
+    done = 0
+    if saved := progress.load("fitting"):
+        network.load_state_dict(saved["network"])
+        optimizer.load_state_dict(saved["optimizer"])
+        done = saved["steps"]
+        logger.info("Resuming after step %d of %d.", done, len(batches))
+    yield replace(checkpoint, epoch=bisect_right(ends, done), resumed=bool(saved))
+
+    noticed = kept = time.monotonic()
+    for step, batch in enumerate(batches[done:], start=done):
+        rate = min((step + 1) / (_WARM_UP * len(batches)), (1 - step / len(batches)) / (1 - _WARM_UP), 1.0)
+        for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+            group["lr"] = peak * rate
+        torch.manual_seed(schedule.seed * len(batches) + step)  # so that a resumed run draws the same dropout
+        network.train()
+        # A fixed divisor gives each token the same weight in a full batch and in a short one.
+        torch.autograd.backward(loss(batch) * 20 / schedule.batch_tokens)
+        if not torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True).isfinite():
+            raise AspectraError(f"Training diverged at the rate {schedule.learning_rate}. Lower --learning-rate.")
+        optimizer.step()
+        optimizer.zero_grad()
+        if time.monotonic() - noticed > _SECONDS_BETWEEN_NOTICES:
+            logger.info("Step %d of %d.", step + 1, len(batches))
+            noticed = time.monotonic()
+        if step + 1 in ends:
+            yield replace(checkpoint, epoch=bisect_right(ends, step + 1))
+        if step + 1 in ends or time.monotonic() - kept > _SECONDS_BETWEEN_SAVES:
+            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "steps": step + 1}
+            progress.save("fitting", state)
+            kept = time.monotonic()
+
+
+def _prepared(
+    start: Checkpoint, windower: Windower, targets: Sequence[Target], categories: Sequence[str], schedule: Schedule
+) -> tuple[Network, Loss]:
+    """The network with heads for these categories, and a loss that knows what words meant to it before training."""
+    phrases = {text for t in targets for text in (t.phrase, *(p.phrase for p in t.opinions)) if text}
+    anchors = _meanings(start.network, windower, phrases if schedule.keeps_meaning else ())
     described = [schedule.descriptions.get(name, re.sub(r"[#_]", " ", name)) for name in categories]
     meanings = _meanings(start.network, windower, described)
     category_anchors = {name: meanings[text] for name, text in zip(categories, described, strict=True)}
@@ -62,44 +123,22 @@ def fit(
         # Trained vectors have shed what all opinions share. A new one that kept it would win every comparison.
         common = functional.normalize(torch.stack([*anchors.values()]).mean(0), dim=0)
         vectors = vectors - torch.outer(vectors @ common, common)
-    samples = [target.ids for target in random.Random(schedule.seed).sample(flat, min(len(flat), _SAMPLES))]
-    checkpoint = replace(start, network=with_categories(start, categories, vectors.detach()), samples=samples)
-    yield checkpoint
-
-    network = checkpoint.network
-    loss = Loss(network, category_anchors, anchors)
-    batches = [_batches(epoch, schedule.batch_tokens, chance) for epoch in targets]
-    steps = sum(map(len, batches))
-    optimizer = _optimizer(network, schedule)
-    rate = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1.0)
-    )
-    noticed = time.monotonic()
-    for epoch in batches:
-        network.train()
-        for batch in epoch:
-            # A fixed divisor gives each token the same weight in a full batch and in a short one.
-            torch.autograd.backward(loss(batch) * 20 / schedule.batch_tokens)
-            if not torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True).isfinite():
-                raise AspectraError(f"Training diverged at the rate {schedule.learning_rate}. Lower --learning-rate.")
-            optimizer.step()
-            optimizer.zero_grad()
-            rate.step()
-            if time.monotonic() - noticed > _SECONDS_BETWEEN_NOTICES:
-                logger.info("Step %d of %d.", rate.last_epoch, steps)
-                noticed = time.monotonic()
-        yield checkpoint
+    network = with_categories(start, categories, vectors.detach()).to(best_device())
+    network.freeze(schedule.frozen_layers)
+    return network, Loss(network, category_anchors, anchors)
 
 
-def _with_phrases(examples: Sequence[Example], windower: Windower, chance: random.Random) -> list[list[Target]]:
+def _targets(epoch: Epoch, windower: Windower, chance: random.Random, with_phrases: bool) -> list[list[Target]]:
+    examples = [example for example in epoch if isinstance(example, Example)]
     targets = [group for example in examples for group in example_targets(example, windower)]
     placed = [placed for group in targets for target in group for placed in target.opinions]
     terms = sorted({p.opinion.term.text.lower() for p in placed if p.opinion.term})
     words = sorted({word for example in examples for word in example.text.lower().split() if word.isalpha()})
     kinds = [terms, words, sorted({p.phrase for p in placed if p.phrase})]
-    each = int(len(targets) * _PHRASES_PER_WINDOW / len(kinds))
+    each = int(len(targets) * _PHRASES_PER_WINDOW / len(kinds)) if with_phrases else 0
     phrases = [phrase for kind in kinds for phrase in chance.sample(kind, min(each, len(kind)))]
-    return targets + [[phrase_target(phrase, windower)] for phrase in phrases]
+    taught = [[target] for target in epoch if isinstance(target, Target)]
+    return targets + taught + [[phrase_target(phrase, windower)] for phrase in phrases]
 
 
 @torch.no_grad()
@@ -127,11 +166,10 @@ def _batches(groups: Sequence[list[Target]], tokens: int, chance: random.Random)
 
 
 def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
-    # Frozen word vectors halve the optimiser's work, and words that the labels lack keep their place among the rest.
-    network.encoder.get_input_embeddings().requires_grad_(False)
     rates = {
         "encoder.": schedule.learning_rate,
         "heads.unnamed.": schedule.unnamed_learning_rate,
+        "heads.mentioned.": schedule.unnamed_learning_rate,
         "link_bias": 10 * _HEAD_RATE,
     }
     groups = [

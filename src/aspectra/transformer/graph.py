@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper
 
-from aspectra.transformer.layout import Columns
-from aspectra.transformer.weights import Array, Weights
+from aspectra.transformer.layout import Array, Columns
+from aspectra.transformer.weights import Weights
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 _RUNTIME = "com.microsoft"

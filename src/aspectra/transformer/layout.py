@@ -1,10 +1,16 @@
 """What the trainer and the predictor agree on: file names, settings, and the meaning of each output column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from aspectra.records import POLARITIES
+from aspectra.transformer.confidence import Curves
+
+Array = NDArray[np.float32]
 
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
@@ -30,7 +36,14 @@ class Settings:
     term_threshold: float = 0.5
     expression_threshold: float = 0.6
     unnamed_threshold: float = 0.5
+    # The cosine under which an opinion is `other`: with categories given by description, and with trained ones.
     category_threshold: float = 0.35
+    trained_category_threshold: float | None = None
+    # None where the head for a sentence's categories is not used.
+    mentioned_threshold: float | None = None
+    curves: Curves = field(default_factory=dict)
+    # Whether the graph is the int8 one of graph.py, or the float32 one of traced.py.
+    fused: bool = True
 
 
 class Columns(NamedTuple):
@@ -46,11 +59,12 @@ class Columns(NamedTuple):
     meaning: slice
     unnamed: slice
     unnamed_polarity: slice
+    mentioned: slice
 
     @classmethod
     def of(cls, hidden_size: int, categories: int) -> "Columns":
         slots = max(categories, 1)  # without categories, unnamed targets share one slot
-        widths = [len(POLARITIES), LINK_SIZE, LINK_SIZE, hidden_size, slots, slots * len(POLARITIES)]
+        widths = [len(POLARITIES), LINK_SIZE, LINK_SIZE, hidden_size, slots, slots * len(POLARITIES), slots]
         return cls(*(slice(*ends) for ends in pairwise(accumulate(widths, initial=0))))
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 from aspectra.records import POLARITIES
 from aspectra.transformer.layout import LINK_SIZE, SENTENCE_TOKEN, Tokens, distance_slot
 from aspectra.transformer.network import Network, padded
-from aspectra.transformer.targets import IGNORED, Target
+from aspectra.transformer.targets import IGNORED, Placed, Target
 
 _COSINE_SCALE = 20.0
 # Each weight applies to a sum over the batch, so that an item counts the same in a batch of any make-up.
@@ -21,6 +21,7 @@ _WEIGHTS = {
     "links": 0.4,
     "categories": 0.3,
     "unnamed": 0.2,
+    "mentioned": 0.3,
     "meaning": 1.0,
     "phrases": 4.0,
 }
@@ -44,13 +45,17 @@ class Loss:
         tags, scores = self._network(ids, mask)
         pool = _Pool(scores)
         parts = [*self._tags(batch, tags), *self._opinions(batch, pool), *self._links(batch, pool)]
-        parts += [*self._unnamed(batch, scores[:, 0]), *self._phrases(batch, pool)]
+        parts += [*self._unnamed(batch, scores[:, 0]), *self._mentioned(batch, pool), *self._phrases(batch, pool)]
         return torch.stack([_WEIGHTS[name] * value for name, value in parts]).sum()
 
     def _tags(self, batch: Sequence[Target], logits: Tensor) -> Iterator[tuple[str, Tensor]]:
         gold = torch.tensor([t.tags + [(IGNORED, IGNORED)] * (logits.shape[1] - len(t.tags)) for t in batch])
-        for index, name in enumerate(("terms", "expressions")):
-            yield name, _cross_entropy(logits[:, :, index].flatten(0, 1), gold[:, :, index].flatten())
+        wanted = functional.one_hot(gold.clamp(min=0), logits.shape[-1]) * (gold != IGNORED)[..., None].float()
+        for row, target in enumerate(batch):
+            if target.lesson:
+                wanted[row, : len(target.ids)] = target.lesson.tags
+        losses = -(wanted * logits.log_softmax(-1)).sum((0, 1, 3))
+        yield from zip(("terms", "expressions"), losses, strict=True)
 
     def _opinions(self, batch: Sequence[Target], pool: "_Pool") -> Iterator[tuple[str, Tensor]]:
         rows = [(row, placed) for row, target in enumerate(batch) for placed in target.opinions]
@@ -60,17 +65,17 @@ class Loss:
         both = term + pool([(row, placed.expression or (0, 0)) for row, placed in rows])
         opinions = [placed.opinion for _, placed in rows]
 
-        polarity = torch.tensor([POLARITIES.index(o.polarity) if o.polarity else IGNORED for o in opinions])
+        polarity = torch.stack([_polarity(batch[row], placed) for row, placed in rows])
         # A term is also judged without its expression: callers' terms come with none.
         for scores in (both, term):
-            yield "polarity", _cross_entropy(scores[:, self._columns.polarity], polarity) / 2
+            yield "polarity", -(polarity * scores[:, self._columns.polarity].log_softmax(-1)).sum() / 2
 
         meaning = functional.normalize(both[:, self._columns.meaning], dim=-1)
         if self._category_index:
             category = torch.tensor([self._category_index.get(o.category or "", IGNORED) for o in opinions])
-            cosines = meaning @ functional.normalize(self._network.category_vectors, dim=-1).T
+            cosines = meaning @ functional.normalize(self._network.category_vectors.cpu(), dim=-1).T
             yield "categories", _cross_entropy(_COSINE_SCALE * cosines, category)
-        if worded := [index for index, (_, placed) in enumerate(rows) if placed.phrase]:
+        if worded := [index for index, (_, placed) in enumerate(rows) if placed.phrase in self._anchors]:
             anchors = [
                 self._anchors[rows[index][1].phrase] + self._category_anchors.get(opinions[index].category or "", 0) / 2
                 for index in worded
@@ -88,7 +93,8 @@ class Loss:
         if candidates:
             keys = pool([(row, term) for row, term, _, _ in candidates])[:, self._columns.key]
             queries = pool([(row, expression) for row, _, expression, _ in candidates])[:, self._columns.query]
-            bias = self._network.link_bias[[distance_slot(term, expression) for _, term, expression, _ in candidates]]
+            slots = [distance_slot(term, expression) for _, term, expression, _ in candidates]
+            bias = self._network.link_bias.cpu()[slots]
             gold = torch.tensor([float(linked) for *_, linked in candidates])
             yield "links", _binary((keys * queries).sum(-1) / LINK_SIZE**0.5 + bias, gold).sum()
 
@@ -123,6 +129,23 @@ class Loss:
     def _teaches_unnamed(self, target: Target) -> bool:
         return "unnamed" in target.layers and ("categories" in target.layers or not self._category_index)
 
+    def _mentioned(self, batch: Sequence[Target], pool: "_Pool") -> Iterator[tuple[str, Tensor]]:
+        """Which categories a window has an opinion on, named or not."""
+        rows = [
+            row
+            for row, target in enumerate(batch)
+            if "categories" in target.layers and all(placed.opinion.category for placed in target.opinions)
+        ]
+        if rows and self._category_index:
+            logits = pool([(row, (0, len(batch[row].ids))) for row in rows])[:, self._columns.mentioned]
+            here = [{placed.opinion.category for placed in batch[row].opinions} for row in rows]
+            doubtful = [{opinion.category for opinion in batch[row].adrift} for row in rows]
+            gold, doubt = (
+                torch.tensor([[float(name in names) for name in self._category_index] for names in sets])
+                for sets in (here, doubtful)
+            )
+            yield "mentioned", (_binary(logits, gold) * torch.maximum(gold, 1 - doubt)).sum()
+
     def _phrases(self, batch: Sequence[Target], pool: "_Pool") -> Iterator[tuple[str, Tensor]]:
         if rows := [(row, target.phrase, len(target.ids)) for row, target in enumerate(batch) if target.phrase]:
             meaning = pool([(row, (0, length)) for row, _, length in rows])[:, self._columns.meaning]
@@ -142,6 +165,14 @@ class _Pool:
         indices = torch.tensor([index for bag in bags for index in bag], dtype=torch.long)
         offsets = torch.tensor([0, *map(len, bags[:-1])]).cumsum(0)
         return functional.embedding_bag(indices, self._scores, offsets, mode="mean")
+
+
+def _polarity(target: Target, placed: Placed) -> Tensor:
+    """The share of each polarity: a teacher's, or else the label's. All are zero where there is no label."""
+    if target.lesson:
+        spans = filter(None, (placed.term, placed.expression))
+        return torch.stack([target.lesson.polarity[first:past].mean(0) for first, past in spans]).sum(0).softmax(0)
+    return torch.tensor([float(polarity == placed.opinion.polarity) for polarity in POLARITIES])
 
 
 def _cross_entropy(logits: Tensor, gold: Tensor) -> Tensor:

@@ -1,43 +1,44 @@
-"""Prediction with ONNX Runtime. Nothing here imports PyTorch."""
+"""Prediction. Nothing here imports PyTorch."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise
+from functools import partial
 
 import numpy as np
-import onnxruntime
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from aspectra.categories import Category
-from aspectra.records import Opinion, Polarity, Span
-from aspectra.storage import StoredModel
+from aspectra.geometry import unit_rows
+from aspectra.records import Opinion, Span
+from aspectra.storage import Manifest, StoredModel
 from aspectra.text import Document
-from aspectra.transformer.decoding import Array, Categoriser, Decoder, mean_scores
-from aspectra.transformer.layout import GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Columns, Settings
+from aspectra.transformer.decoding import Categoriser, Decoder
+from aspectra.transformer.layout import GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Array, Columns, Settings
 from aspectra.transformer.memory import RecentSentences
-from aspectra.transformer.windows import Windower
+from aspectra.transformer.runtime import open_session, run_fused, run_traced
+from aspectra.transformer.windows import Window, Windower
 
-_WINDOWS_PER_CALL = 32
+# Yields each window's tag probabilities and scores, a row for each token.
+Run = Callable[[Sequence[list[int]]], Iterator[tuple[Array, Array]]]
 
 
 class Transformer:
-    def __init__(self, stored: StoredModel) -> None:
-        settings = Settings(**stored.json(SETTINGS_FILE))
-        tables = safetensors.numpy.load(stored.files[TABLES_FILE])
-        categories = stored.manifest.categories
-        self._session = open_session(stored.files[GRAPH_FILE])
-        self._windower = Windower(stored.files[TOKENIZER_FILE].decode(), settings)
-        self._recent = RecentSentences()
-        self._decoder = Decoder(
-            stored.manifest,
+    def __init__(
+        self, manifest: Manifest, settings: Settings, tokenizer_json: str, tables: Mapping[str, Array], run: Run
+    ) -> None:
+        categories = manifest.categories
+        self.run = run
+        self.windower = Windower(tokenizer_json, settings)
+        self.decoder = Decoder(
+            manifest,
             settings,
             Columns.of(tables["category_vectors"].shape[1], len(categories)),
             tables["link_bias"].tolist(),
-            Categoriser(categories, _unit(tables["category_vectors"])),
+            Categoriser(categories, unit_rows(tables["category_vectors"]), settings.trained_category_threshold),
             categories or (None,),
         )
+        self._recent = RecentSentences()
 
     def extract(self, documents: Sequence[Document]) -> list[tuple[Opinion, ...]]:
         found: list[list[Opinion]] = [[] for _ in documents]
@@ -46,32 +47,38 @@ class Transformer:
             for sentence in document.sentences:
                 span = document.span(sentence)
                 if (recalled := self._recent.recall(sentence, span)) is None:
-                    unknown.append((document.text, opinions, sentence, span, list(self._windower.windows(sentence))))
+                    unknown.append((document.text, opinions, sentence, span, list(self.windower.windows(sentence))))
                 else:
                     opinions += recalled
-        outputs = self._run([window.ids for *_, windows in unknown for window in windows])
+        outputs = self.run([window.ids for *_, windows in unknown for window in windows])
         for text, opinions, sentence, span, windows in unknown:
-            decoded = [o for window in windows for o in self._decoder.opinions(text, span, window, *next(outputs))]
+            decoded = [o for window in windows for o in self.decoder.opinions(text, span, window, *next(outputs))]
             decoded = _unrepeated(decoded) if len(windows) > 1 else decoded
             self._recent.keep(sentence, span, decoded)
             opinions += decoded
         return [tuple(sorted(opinions, key=_place)) for opinions in found]
 
-    def polarity(self, document: Document, spans: Sequence[Span]) -> list[Polarity | None]:
-        polarities: list[Polarity | None] = [None] * len(spans)
-        for window in (window for sentence in document.sentences for window in self._windower.windows(sentence)):
-            located = [(index, window.locate(span)) for index, span in enumerate(spans) if not polarities[index]]
-            if here := [(index, words) for index, words in located if words and words.start in window.owned]:
-                scores = next(self._run([window.ids]))[1][:, self._decoder.columns.polarity]
-                for index, words in here:
-                    polarities[index] = self._decoder.polarity(mean_scores(scores, window.tokens(words)))[0]
-        return polarities
+    def judge(self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]) -> list[list[Opinion | None]]:
+        asked: list[tuple[int, Span, Window, list[int]]] = []
+        for number, (document, wanted) in enumerate(zip(documents, spans, strict=True)):
+            for sentence in document.sentences if wanted else ():
+                for window in self.windower.windows(sentence):
+                    located = enumerate(map(window.locate, wanted))
+                    if here := [index for index, words in located if words and words.start in window.owned]:
+                        asked.append((number, document.span(sentence), window, here))
+        judged: list[list[Opinion | None]] = [[None] * len(wanted) for wanted in spans]
+        outputs = self.run([window.ids for _, _, window, _ in asked])
+        for (number, within, window, here), output in zip(asked, outputs, strict=True):
+            for index in here:
+                if judged[number][index] is None:  # a span over two sentences is judged in the first
+                    judged[number][index] = self.decoder.judge(spans[number][index], within, window, output[1])
+        return judged
 
     def embed(self, phrases: Sequence[str]) -> Array:
-        meaning = self._decoder.columns.meaning
-        outputs = self._run([self._windower.phrase(phrase) for phrase in phrases])
+        meaning = self.decoder.columns.meaning
+        outputs = self.run([self.windower.phrase(phrase) for phrase in phrases])
         vectors = [scores[:, meaning].mean(axis=0) for _, scores in outputs]
-        return _unit(np.array(vectors, np.float32).reshape(len(phrases), meaning.stop - meaning.start))
+        return unit_rows(np.array(vectors, np.float32).reshape(len(phrases), meaning.stop - meaning.start))
 
     def with_categories(self, categories: Sequence[Category]) -> "Transformer":
         # A description is a list of things. One vector for each lets an opinion match any of them.
@@ -82,46 +89,19 @@ class Transformer:
             if phrase.strip()
         ]
         vectors = self.embed([phrase for _, phrase in parts])
-        categorise = Categoriser([name for name, _ in parts], vectors, self._decoder.settings.category_threshold)
+        categorise = Categoriser([name for name, _ in parts], vectors, self.decoder.settings.category_threshold)
         changed = copy.copy(self)
-        changed._decoder = replace(self._decoder, categorise=categorise, slot_categories=())
+        changed.decoder = replace(self.decoder, categorise=categorise, slot_categories=())
         changed._recent = RecentSentences()
         return changed
 
-    def _run(self, windows: Sequence[list[int]]) -> Iterator[tuple[Array, Array]]:
-        """Yield each window's tags and scores."""
-        for inputs in graph_inputs(windows):
-            tags, scores = self._session.run(None, inputs)
-            for first, past in pairwise(accumulate(inputs["lengths"].tolist(), initial=0)):
-                yield tags[first:past], scores[0, first:past]
-
 
 def load(stored: StoredModel) -> Transformer:
-    return Transformer(stored)
-
-
-def graph_inputs(windows: Sequence[list[int]]) -> Iterator[dict[str, NDArray[np.int64]]]:
-    """Lay windows end to end, in calls of equal size: each call reads all the weights, however few its windows."""
-    calls = max(round(len(windows) / _WINDOWS_PER_CALL), 1)
-    for call in range(calls if windows else 0):
-        some = windows[call * len(windows) // calls : (call + 1) * len(windows) // calls]
-        lengths = list(map(len, some))
-        yield {
-            "ids": np.array([list(chain.from_iterable(some))], np.int64),
-            "positions": np.array([list(chain.from_iterable(map(range, lengths)))], np.int64),
-            "lengths": np.array(lengths, np.int64),
-        }
-
-
-def open_session(graph: bytes) -> onnxruntime.InferenceSession:
-    """Each call runs on its caller's thread: sentences in parallel scale better than operators in parallel."""
-    onnxruntime.disable_telemetry_events()  # for a program that imported ONNX Runtime before aspectra
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    # The graph is already in its fastest form; the optimiser would fuse it into slower kernels.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_mem_pattern = False  # it keeps a plan for every input length
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    settings = Settings(**stored.json(SETTINGS_FILE))
+    session = open_session(stored.files[GRAPH_FILE], fused=settings.fused)
+    run = partial(run_fused if settings.fused else run_traced, session)
+    tables = safetensors.numpy.load(stored.files[TABLES_FILE])
+    return Transformer(stored.manifest, settings, stored.files[TOKENIZER_FILE].decode(), tables, run)
 
 
 def _place(opinion: Opinion) -> int:
@@ -132,8 +112,3 @@ def _place(opinion: Opinion) -> int:
 def _unrepeated(opinions: list[Opinion]) -> list[Opinion]:
     """Several windows of one sentence may each find the same wordless opinion."""
     return list({(o.term, o.expression, o.category, o.polarity): o for o in opinions}.values())
-
-
-def _unit(vectors: Array) -> Array:
-    unit: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    return unit

@@ -6,11 +6,16 @@ from transformers import PreTrainedModel
 
 from aspectra.transformer.layout import FARTHEST_LINK, Columns
 
+# The heads with a slot for each category, as prefixes of their parameters' names.
+BY_CATEGORY = ("heads.unnamed", "heads.mentioned")
+
 
 class Network(nn.Module):
     def __init__(self, encoder: PreTrainedModel, categories: int) -> None:
         super().__init__()
         size = encoder.config.hidden_size
+        if hasattr(encoder, "pooler"):
+            encoder.pooler = None  # type: ignore[assignment]
         self.encoder = encoder
         self.columns = Columns.of(size, categories)
         self.tags = nn.Linear(size, 6)
@@ -23,20 +28,40 @@ class Network(nn.Module):
         meaning = self.heads["meaning"].state_dict()
         nn.init.eye_(meaning["weight"])
         nn.init.zeros_(meaning["bias"])
-        nn.init.constant_(self.heads["unnamed"].state_dict()["bias"], -3.0)  # most slots are empty
+        for name in ("unnamed", "mentioned"):
+            nn.init.constant_(self.heads[name].state_dict()["bias"], -3.0)  # most slots are empty
 
-    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Return each token's term and expression tag logits, and its row of scores (see ``Columns``)."""
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _has_bfloat16()):
-            states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-            tags = self.tags(states).unflatten(-1, (2, 3))
-            scores = torch.cat([head(states) for head in self.heads.values()], dim=-1)
-        return tags.float(), scores.float()
+    def forward(self, ids: Tensor, mask: Tensor, *, exact: bool = False) -> tuple[Tensor, Tensor]:
+        """Return each token's term and expression tag logits, and its row of scores (see ``Columns``).
+
+        Arguments and results are on the CPU, wherever the network is. Unless ``exact``, it may run in bfloat16.
+        """
+        device = self.tags.weight.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=not exact and _has_bfloat16(device)):
+            states = self.encoder(input_ids=ids.to(device), attention_mask=mask.to(device)).last_hidden_state
+            tags, scores = self.heads_of(states)
+        return tags.float().cpu(), scores.float().cpu()
+
+    def heads_of(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        return self.tags(states).unflatten(-1, (2, 3)), torch.cat([h(states) for h in self.heads.values()], dim=-1)
+
+    def freeze(self, layers: int) -> None:
+        """Word vectors never train: the optimiser's work halves, and words that the labels lack keep their place."""
+        self.encoder.requires_grad_(not layers)
+        self.encoder.get_input_embeddings().requires_grad_(False)
+        if layers:
+            next(m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))[layers:].requires_grad_(True)
 
 
-def _has_bfloat16() -> bool:
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def _has_bfloat16(device: torch.device) -> bool:
     """Without these instructions bfloat16 is emulated, and slower than float32."""
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def padded(rows: list[list[int]]) -> tuple[Tensor, Tensor]:

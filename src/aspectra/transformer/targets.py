@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from torch import Tensor
+
 from aspectra.records import Example, Layer, Opinion, Span
 from aspectra.text import split
 from aspectra.transformer.layout import BEGIN, INSIDE, OUTSIDE, SENTENCE_TOKEN, Tokens
@@ -27,6 +29,14 @@ class Placed:
 
 
 @dataclass(frozen=True, slots=True)
+class Lesson:
+    """What a teacher says of each token: its tags' probabilities, zero inside a word, and its polarity logits."""
+
+    tags: Tensor
+    polarity: Tensor
+
+
+@dataclass(frozen=True, slots=True)
 class Target:
     """A window with its labels. One with a ``phrase`` has no other label: it only keeps that phrase's meaning.
 
@@ -39,6 +49,7 @@ class Target:
     layers: frozenset[Layer] = frozenset()
     phrase: str | None = None
     adrift: Sequence[Opinion] = ()
+    lesson: Lesson | None = None
 
 
 def phrase_target(phrase: str, windower: Windower) -> Target:
@@ -49,7 +60,7 @@ def phrase_target(phrase: str, windower: Windower) -> Target:
 def example_targets(example: Example, windower: Windower) -> Iterator[list[Target]]:
     """Split the text exactly as prediction does. Windows that share an opinion must be trained on together."""
     windows = [window for sentence in split(example.text).sentences for window in windower.windows(sentence)]
-    placed = [[found for opinion in example.opinions if (found := _place(opinion, window))] for window in windows]
+    placed = [[found for opinion in example.opinions if (found := place(opinion, window))] for window in windows]
     adrift = [opinion for opinion in example.opinions if not (opinion.term or opinion.expression or opinion.sentence)]
     if len(windows) == 1:
         placed[0] += [Placed(opinion, SENTENCE_TOKEN, None) for opinion in adrift]
@@ -64,7 +75,7 @@ def example_targets(example: Example, windower: Windower) -> Iterator[list[Targe
     yield from [targets] if adrift and targets else ([target] for target in targets)
 
 
-def _place(opinion: Opinion, window: Window) -> Placed | None:
+def place(opinion: Opinion, window: Window) -> Placed | None:
     """An expression whose term stands in another sentence has, in its own, no named target."""
     term = window.locate(opinion.term) if opinion.term else None
     expression = window.locate(opinion.expression) if opinion.expression else None

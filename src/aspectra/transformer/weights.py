@@ -7,7 +7,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import numpy_helper
 
-Array = NDArray[np.float32]
+from aspectra.transformer.layout import Array
 
 # On CPUs without VNNI, products of 8-bit activations and 8-bit weights can saturate. Seven bits cannot.
 _MATRIX_LIMIT = 63
@@ -55,9 +55,10 @@ class Weights:
         return np.concatenate([self._parameters[name] for name in names])
 
 
-def recover(graph: bytes, rows: Mapping[str, int]) -> dict[str, Array]:
+def recover(graph: bytes, rows: Mapping[str, int], prefix: str = "") -> dict[str, Array]:
     """Return a graph's parameters under their PyTorch names. ``rows`` gives each one's first dimension."""
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(graph).graph.initializer}
+    initializers = onnx.load_from_string(graph).graph.initializer
+    stored = {tensor.name.removeprefix(prefix): numpy_helper.to_array(tensor) for tensor in initializers}
     parameters: dict[str, Array] = {}
     for key, values in stored.items():
         fused = key.removesuffix(_TRANSPOSED)

@@ -1,0 +1,105 @@
+"""The stages behind PoD's tables: corpora, embeddings and taggers. Each is kept in a folder, so a rerun resumes."""
+
+import hashlib
+import json
+import random
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from pathlib import Path
+
+from aspectra.formats import atomic_output, read_labels, read_reviews
+from aspectra.pod.corpus import Corpus
+from aspectra.pod.embeddings import Embeddings
+from aspectra.pod.fitting import Tagged, fit_tagger, tagged_sentences
+from aspectra.pod.learning import learn, parsed_corpus
+from aspectra.pod.sentences import sentences_of
+from aspectra.pod.settings import EmbeddingSettings, TaggerSettings
+from aspectra.pod.tagger import Tagger
+from aspectra.records import Example, Opinion, Span
+from aspectra.scoring import score
+from aspectra.storage import EMBEDDINGS, MANIFEST, Manifest, StoredModel, read_model, write_model
+from aspectra.text import split
+from aspectra.text.parser import parse_texts, pipeline_name
+
+# Each set: its unlabelled corpus, and its training and test files.
+SETS = {
+    "D1": ("electronics", "2014/Laptop_Train_v2.xml", "2014/Laptops_Test_Gold.xml"),
+    "D2": ("restaurants", "2014/Restaurants_Train_v2.xml", "2014/Restaurants_Test_Gold.xml"),
+    "D3": ("restaurants", "2015/ABSA-15_Restaurants_Train_Final.xml", "2015/ABSA15_Restaurants_Test.xml"),
+    "D4": ("restaurants", "2016/ABSA16_Restaurants_Train_SB1_v2.xml", "2016/EN_REST_SB1_TEST.xml.gold"),
+}
+# Punctuation marks are tokens too; so many tokens hold over four million words.
+SAMPLE_TOKENS = 4_700_000
+_parser = partial(parse_texts, language="en")
+
+
+class Stages:
+    def __init__(self, data: Path, folder: Path, threads: int) -> None:
+        self.data, self.folder, self.threads = data, folder, threads
+        self.corpus, self._labels = cache(self._corpus), cache(self._read_labels)
+        self.embeddings = lru_cache(2)(self._embeddings)
+
+    def _corpus(self, domain: str, tokens: int | None) -> Corpus:
+        folder = self.folder / domain
+        if (corpus := Corpus.open(folder)) is None:
+            corpus = parsed_corpus(
+                read_reviews(self.data / "unlabelled" / f"{domain}.jsonl.gz"), "en", self.threads, folder
+            )
+        return corpus if tokens is None else corpus.sample(tokens, seed=0)
+
+    def vectors_folder(self, domain: str, tokens: int | None, settings: EmbeddingSettings, seed: int) -> Path:
+        folder = self.folder / f"{domain}-{settings.method}-{_key(tokens, settings, seed)}"
+        if not (folder / MANIFEST).exists():
+            corpus, checkpoint = (
+                replace(self.corpus(domain, tokens), min_count=settings.min_count),
+                folder.with_suffix(".part"),
+            )
+            learnt = replace(learn(corpus, settings, seed, self.threads, checkpoint), parser=pipeline_name("en"))
+            write_model(StoredModel(Manifest(EMBEDDINGS, (), (), (), "en"), learnt.files()), folder)
+            checkpoint.unlink(missing_ok=True)
+        return folder
+
+    def _embeddings(self, domain: str, tokens: int | None, settings: EmbeddingSettings, seed: int) -> Embeddings:
+        return Embeddings.read(read_model(self.vectors_folder(domain, tokens, settings, seed)))
+
+    def _read_labels(self, name: str, development: bool) -> tuple[list[Tagged], list[Example], list]:
+        """The sentences to train on, and the examples to score with their tokens."""
+        training, test = (self.data / "semeval" / file for file in SETS[name][1:])
+        examples = read_labels(training)
+        if development:
+            # Runs of ten sentences, so that most reviews stay on one side.
+            runs = [examples[first : first + 10] for first in range(0, len(examples), 10)]
+            random.Random(0).shuffle(runs)
+            scored, examples = (
+                [e for run in part for e in run] for part in (runs[: len(runs) // 5], runs[len(runs) // 5 :])
+            )
+        else:
+            scored = read_labels(test)
+        sentences = [sentence for tagged in tagged_sentences(examples, _parser) for sentence in tagged]
+        return sentences, scored, sentences_of([split(example.text) for example in scored], _parser)
+
+    def f1(
+        self, name: str, embedding: EmbeddingSettings, seed: int, tagger: TaggerSettings, *, development: bool
+    ) -> float:
+        """Term F1 with embeddings from the fixed sample: on the test set, or on a fifth of the training set."""
+        path = self.folder / "scores" / f"{name}-{_key(embedding, seed, tagger, development)}.json"
+        if not path.exists():
+            sentences, scored, parses = self._labels(name, development)
+            fitted = fit_tagger(sentences, self.embeddings(SETS[name][0], SAMPLE_TOKENS, embedding, seed), tagger)
+            found = [_terms(fitted, example.text, some) for example, some in zip(scored, parses, strict=True)]
+            path.parent.mkdir(exist_ok=True)
+            with atomic_output(path) as file:
+                file.write(json.dumps(score(scored, found)["terms"]).encode())
+        return json.loads(path.read_bytes())["f1"]
+
+
+def _terms(tagger: Tagger, text: str, sentences: list) -> list[Opinion]:
+    return [
+        Opinion(Span.of(text, parse[places[0]].start, parse[places[-1]].end))
+        for _, parse in sentences
+        for places, _ in tagger.terms(parse)
+    ]
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
