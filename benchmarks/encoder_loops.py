@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 import aspectra
 from aspectra.text import split
 from aspectra.transformer.layout import ENCODER_FILE, GRAPH_FILE, SETTINGS_FILE, TOKENIZER_FILE, Settings
-from aspectra.transformer.method import graph_inputs, open_session
+from aspectra.transformer.runtime import graph_inputs, open_session
 from aspectra.transformer.windows import Windower
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

@@ -7,6 +7,10 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from commands import run_aspectra
+
+import aspectra
+from aspectra.evaluation import evaluate_model
 from aspectra.formats import atomic_output, read_labels, read_reviews
 from aspectra.pod.corpus import Corpus
 from aspectra.pod.embeddings import Embeddings
@@ -42,9 +46,7 @@ class Stages:
     def _corpus(self, domain: str, tokens: int | None) -> Corpus:
         folder = self.folder / domain
         if (corpus := Corpus.open(folder)) is None:
-            corpus = parsed_corpus(
-                read_reviews(self.data / "unlabelled" / f"{domain}.jsonl.gz"), "en", self.threads, folder
-            )
+            corpus = parsed_corpus(read_reviews(self._reviews(domain)), "en", self.threads, folder)
         return corpus if tokens is None else corpus.sample(tokens, seed=0)
 
     def vectors_folder(self, domain: str, tokens: int | None, settings: EmbeddingSettings, seed: int) -> Path:
@@ -82,15 +84,42 @@ class Stages:
         self, name: str, embedding: EmbeddingSettings, seed: int, tagger: TaggerSettings, *, development: bool
     ) -> float:
         """Term F1 with embeddings from the fixed sample: on the test set, or on a fifth of the training set."""
-        path = self.folder / "scores" / f"{name}-{_key(embedding, seed, tagger, development)}.json"
+        path = (
+            self.folder
+            / "scores"
+            / f"{name}-{_key(embedding, seed, tagger.bins, tagger.dependency_context, development)}.json"
+        )
         if not path.exists():
             sentences, scored, parses = self._labels(name, development)
             fitted = fit_tagger(sentences, self.embeddings(SETS[name][0], SAMPLE_TOKENS, embedding, seed), tagger)
             found = [_terms(fitted, example.text, some) for example, some in zip(scored, parses, strict=True)]
-            path.parent.mkdir(exist_ok=True)
-            with atomic_output(path) as file:
-                file.write(json.dumps(score(scored, found)["terms"]).encode())
+            _keep(score(scored, found)["terms"], path)
         return json.loads(path.read_bytes())["f1"]
+
+    def whole_corpus_vectors(self, domain: str) -> Path:
+        """As a user makes them, with the command's peak memory."""
+        folder = self.folder / f"{domain}-whole"
+        if not (folder / MANIFEST).exists():
+            run = run_aspectra("embed", self._reviews(domain), "-o", folder, "--threads", self.threads)
+            folder.with_suffix(".txt").write_text(f"`embed` on all {domain}: at most {run.megabytes:.0f} MB.")
+        return folder
+
+    def default_preset(self, name: str) -> dict[str, float]:
+        path = self.folder / "scores" / f"{name}-default.json"
+        if not path.exists():
+            training, test = (self.data / "semeval" / file for file in SETS[name][1:])
+            model = aspectra.train(training, "pod", vectors=self.whole_corpus_vectors(SETS[name][0]))
+            _keep(evaluate_model(read_labels(test), model)["terms"], path)
+        return json.loads(path.read_bytes())
+
+    def _reviews(self, domain: str) -> Path:
+        return self.data / "unlabelled" / f"{domain}.jsonl.gz"
+
+
+def _keep(scores: dict[str, float], path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with atomic_output(path) as file:
+        file.write(json.dumps(scores).encode())
 
 
 def _terms(tagger: Tagger, text: str, sentences: list) -> list[Opinion]:

@@ -4,11 +4,12 @@ import argparse
 import hashlib
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import mean, stdev
+from statistics import mean
 
 import probvec_runs as runs
+from tables import spread, table
 
 import aspectra
 from aspectra.probvec.settings import SAMPLERS, switches
@@ -52,16 +53,6 @@ CHANGES_TO_DEFAULT = {
     **{f"With class context, sampler `{name}`": {"sampler": name} for name in ("neighbours", "window")},
 }
 PROTOCOLS = ("best", "held_out")
-
-
-def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
-
-
-def spread(values: Sequence[float], sign: str = "") -> str:
-    return f"{mean(values):{sign}.2f}" + (f" ± {stdev(values):.2f}" if len(values) > 1 else "")
 
 
 def f1(scores: Sequence[runs.Scores]) -> list[float]:

@@ -1,86 +1,111 @@
-"""Rebuild the bundled model: python recipes/bundled_model.py --data DIR"""
+"""Rebuild the bundled model: python recipes/bundled_model.py --data DIR --work FOLDER
+
+A large teacher and a small student learn from the labelled sets. The teacher then labels plain reviews, and the
+student learns from those too. Each stage is kept in FOLDER, so the same command resumes.
+"""
 
 import argparse
-import json
 import logging
 import random
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import safetensors.torch
 import torch
-from corpus import SOURCES, fingerprints, read_source, reserved_sentences, without
-from generated import generated
-from noise import retyped
+from corpus import Corpus
+from unlabelled import taught_windows
 
 from aspectra.categories import read_categories
-from aspectra.records import Example
-from aspectra.storage import BUNDLED_MODEL, check_destination, write_model
-from aspectra.transformer.checkpoint import Checkpoint, open_checkpoint
-from aspectra.transformer.fitting import Schedule, fit
-from aspectra.transformer.trainer import best_epoch, describe
+from aspectra.records import LAYERS
+from aspectra.storage import BUNDLED_MODEL, MANIFEST, Manifest, check_destination, write_model
+from aspectra.text import split
+from aspectra.transformer.calibration import fit_curves
+from aspectra.transformer.checkpoint import Checkpoint, export, open_checkpoint
+from aspectra.transformer.fitting import Epoch, Schedule, fit
+from aspectra.transformer.method import load
+from aspectra.transformer.progress import Progress
+from aspectra.transformer.selection import held_out_f1, summary
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-CASES = Path(__file__).parent.parent / "tests" / "data" / "cases.jsonl"
+TEACHER = "sentence-transformers/all-mpnet-base-v2"
+STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
 SEED = 0
-LEARNING_RATE = 2e-4
-# Trained on whole sentences, the model misses terms in long run-on text unless it reads that in short windows.
-PREDICTION_WINDOW = 40
-GENERATED_PER_EPOCH = 5_000
+GENERAL = {category.name: category.description for category in read_categories("general")}
+MODEL = Manifest("transformer", LAYERS, tuple(GENERAL), ("positive", "negative", "neutral"), "en")
+SCHEDULE = Schedule(2e-4, batch_tokens=1024, seed=SEED, unnamed_learning_rate=1e-3, descriptions=GENERAL)
 # The share of each source drawn anew for each epoch. The noisier sources get less of the training time.
-SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
+TEACHER_SHARES = {"memd": 1.0, "dmaste": 0.7, "oats": 0.12, "phones": 0.3, "mams": 0.35}
+STUDENT_SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
+DISTILLING_SHARES = {"memd": 0.4, "dmaste": 0.3, "oats": 0.15, "phones": 0.3, "mams": 0.2}
+# Chosen on the development splits. Trained on whole sentences, the model misses terms in long run-on text unless
+# it reads that in short windows.
+PREDICTION = {"window": 40}
+
+logger = logging.getLogger("aspectra.recipe")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds labelled/ and semeval/")
+    parser.add_argument("--data", type=Path, required=True, help="the folder with labelled/, unlabelled/ and semeval/")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for the teacher and the checkpoints")
     parser.add_argument("--output", type=Path, default=BUNDLED_MODEL)
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--checkpoints", type=Path, help="a folder for each epoch's float32 weights")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("aspectra").setLevel(logging.INFO)
     check_destination(arguments.output)
 
-    reserved = reserved_sentences(arguments.data)
-    for line in CASES.read_text(encoding="utf-8").splitlines():
-        reserved |= fingerprints(json.loads(line)["text"])
-    development = {
-        source: without(read_source(arguments.data, source, development=True), reserved) for source in SOURCES
-    }
-    reserved = reserved.union(*(fingerprints(e.text) for examples in development.values() for e in examples))
-    training = {source: without(read_source(arguments.data, source), reserved) for source in SOURCES}
-    sizes = {source: len(examples) for source, examples in training.items()}
-    print("Training sentences:", sizes, flush=True)
+    corpus, work = Corpus.read(arguments.data), arguments.work
+    teacher = trained_teacher(corpus, work)
+    student = distilled(first_student(corpus, work), teacher, corpus, arguments.data, work)
+    publish(student, corpus, arguments.output)
 
+
+def trained_teacher(corpus: Corpus, work: Path) -> Path:
+    folder = work / "teacher"
+    if not (folder / MANIFEST).exists():
+        chance = random.Random(SEED)
+        epochs = [corpus.epoch(TEACHER_SHARES, 1_500, chance) for _ in range(2)]
+        schedule = replace(SCHEDULE, learning_rate=7e-5, frozen_layers=4, keeps_meaning=False)
+        teacher = trained(opened(TEACHER), epochs, schedule, corpus, Progress(work / "teacher-progress"))
+        write_model(export(teacher, replace(MODEL, training={"encoder": TEACHER, "seed": SEED})), folder)
+    return folder
+
+
+def first_student(corpus: Corpus, work: Path) -> Checkpoint:
     chance = random.Random(SEED)
-    epochs = [without(_epoch(training, chance), reserved) for _ in range(arguments.epochs)]
-    torch.manual_seed(SEED)
-    start = open_checkpoint(ENCODER)
-    general = {category.name: category.description for category in read_categories("general")}
-    record = {"encoder": ENCODER, "seed": SEED, "learning_rate": LEARNING_RATE, "sentences": sizes}
-    manifest = replace(describe(epochs[0], start), categories=tuple(general), training=record)
-    schedule = Schedule(LEARNING_RATE, batch_tokens=1024, seed=SEED, unnamed_learning_rate=1e-3, descriptions=general)
-    checkpoints = _saving(fit(start, epochs, manifest.categories, schedule), arguments.checkpoints)
-    checkpoints = (replace(c, settings=replace(c.settings, window=PREDICTION_WINDOW)) for c in checkpoints)
-    write_model(best_epoch(checkpoints, manifest, development["memd"] + development["dmaste"]), arguments.output)
+    epochs = [corpus.epoch(STUDENT_SHARES, 5_000, chance) for _ in range(4)]
+    return trained(opened(STUDENT), epochs, SCHEDULE, corpus, Progress(work / "student-progress"))
 
 
-def _epoch(training: dict[str, list[Example]], chance: random.Random) -> list[Example]:
-    drawn = [
-        e for name, share in SHARES.items() for e in chance.sample(training[name], int(share * len(training[name])))
+def distilled(student: Checkpoint, teacher: Path, corpus: Corpus, data: Path, work: Path) -> Checkpoint:
+    chance = random.Random(SEED + 1)
+    taught = taught_windows(teacher, student, corpus, data, work / "lessons")
+    epochs = [
+        [*corpus.epoch(DISTILLING_SHARES, 4_000, chance, events=1_200), *taught[half::2]] for half in (0, 1, 0, 1)
     ]
-    drawn += generated(training["memd"] + training["dmaste"], GENERATED_PER_EPOCH, chance)
-    return [retyped(example, chance) for example in drawn]
+    schedule = replace(SCHEDULE, learning_rate=1.5e-4)
+    return trained(student, epochs, schedule, corpus, Progress(work / "distilling-progress"))
 
 
-def _saving(checkpoints: Iterable[Checkpoint], folder: Path | None) -> Iterator[Checkpoint]:
-    for epoch, checkpoint in enumerate(checkpoints):
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            safetensors.torch.save_file(checkpoint.network.state_dict(), folder / f"epoch-{epoch}.safetensors")
-        yield checkpoint
+def opened(encoder: str) -> Checkpoint:
+    torch.manual_seed(SEED)
+    return open_checkpoint(encoder)
+
+
+def trained(
+    start: Checkpoint, epochs: list[Epoch], schedule: Schedule, corpus: Corpus, progress: Progress
+) -> Checkpoint:
+    *_, last = fit(start, epochs, MODEL.categories, schedule, progress)
+    logger.info("Development F1: %s.", summary(held_out_f1(last, MODEL, corpus.judged)[0]))
+    return replace(last, manifest=MODEL)
+
+
+def publish(student: Checkpoint, corpus: Corpus, output: Path) -> None:
+    """Calibrate the exported model, since that is the one whose confidence users see."""
+    sizes = {source: len(examples) for source, examples in corpus.training.items()}
+    manifest = replace(MODEL, training={"encoder": STUDENT, "teacher": TEACHER, "seed": SEED, "sentences": sizes})
+    settings = replace(student.settings, **PREDICTION)
+    found = load(export(replace(student, settings=settings), manifest)).extract([split(e.text) for e in corpus.judged])
+    settings = replace(settings, curves=fit_curves(corpus.judged, found))
+    write_model(export(replace(student, settings=settings), manifest), output)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from events import event
 from general_categories import general_category
 from generated import generated
 from noise import retyped
@@ -51,11 +52,19 @@ class Corpus:
         reserved = reserved.union(*(fingerprints(e.text) for examples in development.values() for e in examples))
         return cls({source: without(read_source(data, source), reserved) for source in SOURCES}, development, reserved)
 
-    def epoch(self, shares: Mapping[str, float], generated_count: int, chance: random.Random) -> list[Example]:
+    @property
+    def judged(self) -> list[Example]:
+        """The development sentences on which settings are chosen: those of the sets that mark every term."""
+        return self.development["memd"] + self.development["dmaste"]
+
+    def epoch(
+        self, shares: Mapping[str, float], generated_count: int, chance: random.Random, events: int = 0
+    ) -> list[Example]:
         """A share of each source and some generated examples, drawn anew and retyped."""
         sizes = {name: int(share * len(self.training[name])) for name, share in shares.items()}
         drawn = [example for name, size in sizes.items() for example in chance.sample(self.training[name], size)]
         drawn += generated(self.training["memd"] + self.training["dmaste"], generated_count, chance)
+        drawn += [event(chance) for _ in range(events)]
         return without((retyped(example, chance) for example in drawn), self.reserved)
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial, reduce
 
 from noise import edited
 
@@ -42,13 +43,15 @@ _FILLERS = {
 
 
 def generated(labelled: Sequence[Example], count: int, chance: random.Random) -> Iterator[Example]:
-    """Yield about ``count`` examples: two in five join two sentences; the rest are facts, lists and series."""
+    """Yield about ``count`` examples: a half join sentences; the rest are facts, lists and series."""
     simple = [example for example in labelled if _is_simple(example)]
     by_polarity = {p: [example for example in simple if example.opinions[0].polarity == p] for p in _HEADINGS}
-    for _ in range(count // 5):
+    short = [example for example in simple if len(example.text) < 30]
+    for _ in range(count // 6):
         good, bad = (chance.choice(by_polarity[polarity]) for polarity in _HEADINGS)
         yield _joined(*chance.sample([good, bad], 2), chance.choice([" , but ", " but ", " and ", " , ", " "]))
         yield _joined(chance.choice(simple), chance.choice(simple), chance.choice([" and ", " , ", " "]))
+        yield _run_on(chance.sample(short, chance.randint(2, 4)), chance)
         yield _fact(simple, chance)
         yield _list_item(chance.choice([good, bad]).opinions[0], chance)
         yield _series(chance.choice(simple), simple, chance) if chance.random() < 0.4 else _fact(simple, chance)
@@ -70,6 +73,12 @@ def _joined(first: Example, second: Example, link: str) -> Example:
     prefix = first.text.rstrip(" .!") + link
     second = edited(second, 0, 0, prefix)
     return Example(second.text, first.opinions + second.opinions, first.layers & second.layers)
+
+
+def _run_on(verdicts: Sequence[Example], chance: random.Random) -> Example:
+    """Short verdicts typed as one sentence. Each expression must stay with its own term."""
+    link = chance.choice([",", ".", "..", " "])
+    return reduce(partial(_joined, link=link), verdicts)
 
 
 def _fact(simple: Sequence[Example], chance: random.Random) -> Example:

@@ -9,13 +9,17 @@ from aspectra.records import Example, Span
 _EMOJI = "😍😡👍👎😊🙁🔥❤🙄⭐"
 
 
-def retyped(example: Example, chance: random.Random) -> Example:
-    if chance.random() < 0.12:
+def retyped(example: Example, chance: random.Random, amount: float = 1.0) -> Example:
+    if chance.random() < 0.12 * amount:
         example = _with_typos(example, chance)
-    if chance.random() < 0.08:
+    if chance.random() < 0.08 * amount:
         example = without_punctuation(example)
-    if chance.random() < 0.04:
+    if chance.random() < 0.04 * amount:
         example = _with_emoji(example, chance)
+    if chance.random() < 0.15 * amount:
+        example = _with_ampersands(example, chance)
+    if chance.random() < 0.05 * amount:
+        example = _without_spaces_after_marks(example)
     return example
 
 
@@ -37,6 +41,18 @@ def edited(example: Example, start: int, end: int, replacement: str) -> Example:
 
 def without_punctuation(example: Example) -> Example:
     for match in reversed(list(re.finditer(r"[.,!;]+(?= |$)", example.text))):
+        example = edited(example, *match.span(), "")
+    return example
+
+
+def _with_ampersands(example: Example, chance: random.Random) -> Example:
+    for match in reversed(list(re.finditer(r"(?<= )and(?= )", example.text))):
+        example = edited(example, *match.span(), chance.choice(["&", "&amp;"]))
+    return example
+
+
+def _without_spaces_after_marks(example: Example) -> Example:
+    for match in reversed(list(re.finditer(r"(?<=[.,!;]) ", example.text))):
         example = edited(example, *match.span(), "")
     return example
 

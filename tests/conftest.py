@@ -65,6 +65,24 @@ def tiny_probvec(toy_examples):
     return aspectra.train(toy_examples, "probvec")
 
 
+@pytest.fixture(scope="session")
+def toy_vectors(tmp_path_factory):
+    path = tmp_path_factory.mktemp("vectors") / "vectors.txt"
+    lines = [f"{word} 1 0" for term in TERMS for word in term.split()] + [f"{word} 0 1" for word in ("great", "awful")]
+    path.write_text("\n".join(lines))
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_pod(toy_examples, toy_vectors):
+    return aspectra.train(toy_examples, "pod", vectors=toy_vectors, settings={"parse": False})
+
+
+@pytest.fixture(scope="session")
+def tiny_classic(toy_examples, toy_vectors):
+    return aspectra.train(toy_examples, "classic", vectors=toy_vectors, settings={"parse": False})
+
+
 @pytest.fixture
 def real_parser(tmp_path, monkeypatch):
     """Requires spaCy's English pipeline, and gives the folder of an empty parse cache."""

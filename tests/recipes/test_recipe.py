@@ -1,6 +1,7 @@
 import random
 
 from corpus import fingerprints, without
+from events import event
 from generated import generated
 from noise import edited, retyped, without_punctuation
 
@@ -27,6 +28,8 @@ def test_edits_carry_the_labels_along(toy_examples):
 def test_generated_labels_point_into_their_text(toy_examples):
     chance = random.Random(0)
     examples = [retyped(example, chance) for example in generated(toy_examples * 2, 500, chance)]
+    examples += [retyped(event(chance), chance) for _ in range(500)]
+    assert not any(set(example.text) & set("<>[]{}") for example in examples)
     spans = [(e.text, span) for e in examples for o in e.opinions for span in (o.term, o.expression) if span]
     assert len(spans) > 500 and any(not example.opinions for example in examples)
     assert all(span.text and text[span.start : span.end] == span.text for text, span in spans)

@@ -46,7 +46,7 @@ def test_a_damaged_cache_costs_one_warning(parsed, tmp_path, caplog):
 
 def test_a_missing_pipeline_gives_the_commands():
     with pytest.raises(AspectraError, match=r"spacy download zz_core_news_sm.*--parses"):
-        parser.parse_texts(["tea"], "zz")
+        parser.require_parser("zz", "Or give parses with --parses.")
 
 
 def test_the_real_parser_gives_content_word_heads(real_parser):

@@ -1,9 +1,10 @@
+import json
+
 import pytest
 from accuracy import failed_cases
 
 import aspectra
 from aspectra.storage import BUNDLED_MODEL
-from aspectra.text import split
 
 
 def test_the_hard_cases(bundled):
@@ -37,11 +38,43 @@ def test_a_sentence_longer_than_the_window_is_analysed_whole(bundled, words_befo
     assert found == [(text.index("dessert"), "negative")]
 
 
-def test_it_judges_any_span(bundled):
-    review = split("Great screen, awful battery.")
-    words = review.sentences[0].words
-    spans = [review.span(words[4]), review.span(words[1]), aspectra.Span.of(review.text, 5, 6)]
-    assert bundled.method.polarity(review, spans) == ["negative", "positive", None]
+def test_it_judges_the_targets_that_a_caller_supplies(bundled):
+    text = "Great screen. The battery&nbsp;life is awful."
+    targets = [
+        "battery life",
+        "SCREEN",
+        "keyboard",
+        "scree",
+        "",
+        aspectra.Span(6, 12, "screen"),
+        aspectra.Span(0, 3, "fan"),
+    ]
+    assert bundled.polarity(text, targets) == ["negative", "positive", None, None, None, "positive", None]
+    assert bundled.polarity(None, ["screen"]) == [None] and bundled.polarity(text, []) == []
+    with pytest.raises(TypeError, match="wrap it in a list"):
+        bundled.polarity(text, "screen")
+
+
+def test_a_repeated_target_takes_the_mention_with_an_opinion_and_a_span_picks_one(bundled):
+    assert bundled.polarity("We asked about the soup at noon. The soup was cold.", ["soup"]) == ["negative"]
+    text = "The soup was superb. Next day the soup was vile."
+    assert bundled.polarity(text, [aspectra.Span(4, 8, "soup"), aspectra.Span(34, 38, "soup")]) == [
+        "positive",
+        "negative",
+    ]
+
+
+def test_min_confidence_leaves_out_exactly_the_less_sure(bundled, command):
+    text = "Great screen, awful battery. The strap could be longer. We waited ages. Not my thing."
+    every = bundled.analyze(text).opinions
+    least = sorted(opinion.confidence for opinion in every)[len(every) // 2]
+    sure = tuple(opinion for opinion in every if opinion.confidence >= least)
+    assert 0 < len(sure) < len(every)
+    assert aspectra.load(min_confidence=least).analyze(text).opinions == sure
+    assert len(json.loads(command("analyze", "--text", text, "--min-confidence", least)[1])["opinions"]) == len(sure)
+    assert command("analyze", "--text", text, "--min-confidence", 70)[0] == 2
+    with pytest.raises(aspectra.AspectraError, match="from 0 to 1"):
+        aspectra.load(min_confidence=float("nan"))
 
 
 def test_own_categories_need_no_training(tmp_path):

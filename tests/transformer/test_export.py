@@ -5,18 +5,18 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModel
 
-from aspectra.transformer.calibration import input_ranges
 from aspectra.transformer.checkpoint import export, from_stored
 from aspectra.transformer.graph import ARCHITECTURES, build_graph
 from aspectra.transformer.layout import GRAPH_FILE
-from aspectra.transformer.method import graph_inputs, open_session
 from aspectra.transformer.network import Network, padded
+from aspectra.transformer.ranges import input_ranges
+from aspectra.transformer.runtime import graph_inputs, open_session
 from aspectra.transformer.weights import recover
 
 
 def assert_same_outputs(network, graph, ids):
     with torch.no_grad():
-        tags, scores = network.eval()(*padded([ids]))
+        tags, scores = network.eval()(*padded([ids]), exact=True)
     onnx_tags, onnx_scores = open_session(graph).run(None, next(graph_inputs([ids])))
     assert np.abs(onnx_tags - tags[0].softmax(-1).numpy()).mean() < 0.01
     assert np.linalg.norm(onnx_scores - scores.numpy()) < 0.08 * np.linalg.norm(scores.numpy())

@@ -1,13 +1,21 @@
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
+import torch
+from transformers import DistilBertConfig, DistilBertModel
 
 import aspectra
 from aspectra import AspectraError, Example, Opinion
 from aspectra.formats import write_results
+from aspectra.transformer import fitting
 from aspectra.transformer.checkpoint import from_stored
-from aspectra.transformer.trainer import best_epoch
+from aspectra.transformer.losses import Loss
+from aspectra.transformer.network import padded
+from aspectra.transformer.progress import Progress
+from aspectra.transformer.selection import best_epoch
+from aspectra.transformer.teaching import lessons
 
 
 def described(result):
@@ -60,10 +68,96 @@ def test_the_seed_fixes_the_model(toy_examples, tiny_encoder):
 
 
 def test_a_worse_epoch_is_not_kept(tiny_transformer, toy_examples):
-    good = replace(from_stored(tiny_transformer.stored), samples=[[2, *range(5, 20), 3]])
-    blind = replace(good, settings=replace(good.settings, term_threshold=1.0))
-    assert best_epoch([blind, good, blind], tiny_transformer.manifest, toy_examples).manifest.training["epoch"] == 1
-    assert best_epoch([good, blind], tiny_transformer.manifest, toy_examples).manifest.training["epoch"] == 1
+    start = from_stored(tiny_transformer.stored)
+
+    def epochs():
+        yield replace(start, epoch=1)
+        start.network.tags.weight.data.zero_()
+        yield replace(start, epoch=2)
+
+    kept = best_epoch(epochs(), tiny_transformer.manifest, toy_examples, Progress()).checkpoint
+    assert kept.epoch == 1 and kept.network.tags.weight.any()
+
+
+def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one(
+    toy_examples, tiny_encoder, tmp_path, monkeypatch, caplog
+):
+    options = {"encoder": tiny_encoder, "epochs": 3, "learning_rate": 3e-3}
+    unbroken = aspectra.train(toy_examples, **options)
+    loss, steps = Loss.__call__, []
+
+    def stopping_once(self, batch):
+        steps.append(batch)
+        if len(steps) == 45:
+            monkeypatch.setattr(fitting, "_SECONDS_BETWEEN_SAVES", 0)
+        if len(steps) == 47:
+            monkeypatch.setattr(fitting, "_SECONDS_BETWEEN_SAVES", 300)
+            raise KeyboardInterrupt
+        return loss(self, batch)
+
+    monkeypatch.setattr(Loss, "__call__", stopping_once)
+    with pytest.raises(KeyboardInterrupt):
+        aspectra.train(toy_examples, **options, checkpoints=tmp_path)
+    caplog.set_level("INFO", "aspectra")
+    aspectra.train(toy_examples[1:], **options, checkpoints=tmp_path)
+    assert "Resuming" not in caplog.text  # other labels
+    assert aspectra.train(toy_examples, **options, checkpoints=tmp_path).stored == unbroken.stored
+    assert "Resuming after step 46 " in caplog.text and not tmp_path.exists()
+
+
+def test_scores_before_and_after_are_reported_and_silent_layers_are_kept(
+    tiny_transformer, toy_examples, tmp_path, caplog
+):
+    tiny_transformer.save(tmp_path / "start")
+    labels = [Example(e.text, tuple(Opinion(o.term) for o in e.opinions), frozenset(["terms"])) for e in toy_examples]
+    caplog.set_level("INFO", "aspectra")
+    model = aspectra.train(labels, encoder=tmp_path / "start", epochs=1)
+    assert described(model.analyze("Very bad host.")) == [("host", None, "staff", "negative")]
+    assert re.search(
+        r"(?s)Before training, held-out F1: terms \d+.*After training, held-out F1: terms \d+", caplog.text
+    )
+
+
+def test_self_training_learns_from_unlabelled_reviews(toy_examples, tiny_encoder, tmp_path):
+    sentences = [f"it was today, {example.text}" for example in toy_examples[:40]]
+    (tmp_path / "more.csv").write_text("\n".join(["id,words", *(f'7,"{text}"' for text in sentences)]))
+    options = {"encoder": tiny_encoder, "epochs": 6, "learning_rate": 3e-3}
+    model = aspectra.train(toy_examples, **options, unlabelled=tmp_path / "more.csv", text_columns=["words"])
+    assert model.manifest.training["self_labelled"] == 40
+    assert described(model.analyze(sentences[0]))[0][:2] == ("soup", "great")
+
+
+def test_a_teachers_lesson_lies_on_the_students_own_tokens(bundled, tiny_transformer):
+    student = tiny_transformer.method.windower  # it spells "pizza" and "superb" letter by letter
+    (target,) = lessons(bundled.method, student, ["The pizza was superb."])
+    assert [(placed.term, placed.expression) for placed in target.opinions] == [((2, 7), (8, 14))]
+    assert target.lesson.tags.sum(-1)[:, 0].round().nonzero().flatten().tolist() == [1, 2, 7, 8, 14]
+    assert target.lesson.tags[[2, 8]].argmax(-1).tolist() == [[1, 0], [0, 1]]
+    assert target.lesson.polarity[2:7].argmax(-1).tolist() == [0] * 5
+
+
+def test_a_term_judged_on_two_categories_gives_both(toy_examples, tiny_encoder):
+    def with_price(example):
+        priced = [replace(o, category="money") for o in example.opinions if o.term.text == "pasta"]
+        opinions = tuple(replace(o, expression=None) for o in (*example.opinions, *priced))
+        return Example(example.text, opinions, example.layers - {"expressions"})
+
+    model = aspectra.train(list(map(with_price, toy_examples)), encoder=tiny_encoder, epochs=5, learning_rate=3e-3)
+    assert sorted(o.category for o in model.analyze("the pasta was great.").opinions) == ["food", "money"]
+    assert [o.category for o in model.analyze("the soup was great.").opinions] == ["food"]
+
+
+def test_an_encoder_of_another_kind_trains_predicts_and_trains_on(toy_examples, tiny_encoder, tmp_path):
+    shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    torch.manual_seed(0)
+    sizes = {"dim": 96, "n_layers": 1, "n_heads": 2, "hidden_dim": 64, "initializer_range": 0.08}
+    DistilBertModel(DistilBertConfig(vocab_size=100, **sizes)).save_pretrained(tmp_path / "encoder")
+    model = aspectra.train(toy_examples, encoder=tmp_path / "encoder", epochs=6, learning_rate=3e-3)
+    assert described(model.analyze("the soup was great.")) == [("soup", "great", "food", "positive")]
+    assert not any(b"site-packages" in content or bytes(tmp_path) in content for content in model.stored.files.values())
+    ids = model.method.windower.phrase("very bad host")
+    recovered = from_stored(model.stored).network.eval()(*padded([ids]), exact=True)[1][0]
+    torch.testing.assert_close(recovered, torch.tensor(next(model.method.run([ids]))[1]), atol=1e-4, rtol=1e-4)
 
 
 def test_the_model_does_not_record_local_paths(tiny_transformer, tiny_encoder):

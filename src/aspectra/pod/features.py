@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aspectra.pod.lexicon import Lexicon
 from aspectra.pod.settings import TaggerSettings
 from aspectra.pod.vocabulary import Floats, Ints, word_of
 from aspectra.text.parses import ROOT, Parse
@@ -56,11 +57,12 @@ def neighbours(parse: Parse, settings: TaggerSettings) -> Iterator[tuple[int, in
             yield token.head, _DEPENDENTS, place, 0.5
 
 
-def named_features(parse: Parse, settings: TaggerSettings) -> list[list[str]]:
+def named_features(parse: Parse, settings: TaggerSettings, lexicon: Lexicon) -> list[list[str]]:
     features = [["bias"] for _ in parse]
     words = [word_of(token.form) for token in parse]
     if settings.words:
         _add_words(features, words, [_shape(token.form) for token in parse])
+        lexicon.add_features(features, parse)
     if settings.parse:
         _add_syntax(features, words, parse)
     return features

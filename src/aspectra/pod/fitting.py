@@ -1,8 +1,8 @@
 """From tagged sentences and embeddings to a tagger."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate, chain
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from aspectra.pod.contexts import dependency_contexts
 from aspectra.pod.crf import Design, fit_crf
 from aspectra.pod.embeddings import Embeddings
 from aspectra.pod.features import BEYOND, Bins, named_features, neighbours, slot_count
+from aspectra.pod.lexicon import Lexicon
 from aspectra.pod.sentences import Parser, sentences_of
 from aspectra.pod.settings import TaggerSettings
 from aspectra.pod.tagger import Tagger, numbered
@@ -22,9 +23,11 @@ from aspectra.scoring import precision_recall_f1
 from aspectra.text import split
 from aspectra.text.parses import Parse
 
-# One L2 penalty serves all features, so the larger a kind's value, the less it is held back.
-SCALES = {"named": 3.0, "continuous": 10.0, "bins": 1.0}
+# One L2 penalty serves all features, so the larger a kind's value, the less it is held back. A bin's is 1.
+_NAMED_VALUE, _CONTINUOUS_VALUE = 4.0, 6.0
 _FEWEST_USES = 2
+# Folds take runs of sentences, so that most reviews stay within one.
+_FOLDS, _RUN = 10, 10
 _SENTENCES_AT_ONCE = 200
 
 
@@ -67,7 +70,7 @@ def fit_tagger(sentences: Sequence[Tagged], embeddings: Embeddings, settings: Ta
     starts = np.array(list(accumulate(map(len, parses), initial=0)))
     used, words = np.unique(embeddings.vocabulary.encode(parses)[:, WORD], return_inverse=True)
     word_features = _word_features(embeddings, settings)
-    features, own = _named(parses, settings)
+    features, own = _named(sentences, settings)
     weights = {}
     if settings.dependency_context:
         contexts = _contexts(parses, embeddings)
@@ -81,20 +84,21 @@ def fit_tagger(sentences: Sequence[Tagged], embeddings: Embeddings, settings: Ta
     fitted = fit_crf(design, tags, settings.l2, settings.iterations)
     weights |= {
         "words": (word_features @ fitted.words).reshape(-1, slot_count(settings), 3),
-        "named": SCALES["named"] * fitted.tokens[: len(features)],
+        "named": _NAMED_VALUE * fitted.tokens[: len(features)],
         "contexts": fitted.tokens[len(features) :],
         "transitions": fitted.transitions,
     }
-    return Tagger(settings, embeddings, features, {name: np.array(w, np.float32) for name, w in weights.items()})
+    stored = {name: np.array(matrix, np.float32) for name, matrix in weights.items()}
+    return Tagger(settings, embeddings, _lexicon(sentences, settings), features, stored)
 
 
 def _word_features(embeddings: Embeddings, settings: TaggerSettings) -> sparse.csr_array:
     """A row for each word of the vocabulary, and one for beyond the sentence."""
     vectors = embeddings.vectors
-    kinds = [SCALES["bins"] * _one_hot(Bins.over(vectors, settings.bins).columns(vectors), settings.bins)]
+    kinds = [_one_hot(Bins.over(vectors, settings.bins).columns(vectors), settings.bins)]
     if settings.continuous:
-        kinds.append(sparse.csr_array(SCALES["continuous"] * embeddings.directions))
-    return sparse.block_diag([sparse.hstack(kinds), [[SCALES["named"]]]], format="csr", dtype=float)
+        kinds.append(sparse.csr_array(_CONTINUOUS_VALUE * embeddings.directions))
+    return sparse.block_diag([sparse.hstack(kinds), [[_NAMED_VALUE]]], format="csr", dtype=float)
 
 
 def _one_hot(columns: Ints, bins: int) -> sparse.csr_array:
@@ -102,14 +106,23 @@ def _one_hot(columns: Ints, bins: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(columns.size), columns.ravel(), size * np.arange(rows + 1)), (rows, size * bins))
 
 
-def _named(parses: Sequence[Parse], settings: TaggerSettings) -> tuple[dict[str, int], sparse.csr_array]:
-    names = [found for parse in parses for found in named_features(parse, settings)]
+def _named(sentences: Sequence[Tagged], settings: TaggerSettings) -> tuple[dict[str, int], sparse.csr_array]:
+    # A sentence gets the lexicon of the other folds. With its own, every term would seem known, as no new one is.
+    folds = [index // _RUN % _FOLDS for index in range(len(sentences))]
+    lexicons = [_lexicon(compress(sentences, [other != fold for other in folds]), settings) for fold in range(_FOLDS)]
+    names = [
+        found
+        for sentence, fold in zip(sentences, folds, strict=True)
+        for found in named_features(sentence.parse, settings, lexicons[fold])
+    ]
     features = numbered([name for name, uses in Counter(chain.from_iterable(names)).items() if uses >= _FEWEST_USES])
     rows = [[features[name] for name in found if name in features] for found in names]
     columns, ends = list(chain.from_iterable(rows)), list(accumulate(map(len, rows), initial=0))
-    return features, sparse.csr_array(
-        (np.full(len(columns), SCALES["named"]), columns, ends), (len(rows), len(features))
-    )
+    return features, sparse.csr_array((np.full(len(columns), _NAMED_VALUE), columns, ends), (len(rows), len(features)))
+
+
+def _lexicon(sentences: Iterable[Tagged], settings: TaggerSettings) -> Lexicon:
+    return Lexicon.of(sentences if settings.words else ())
 
 
 def _contexts(parses: Sequence[Parse], embeddings: Embeddings) -> Floats:

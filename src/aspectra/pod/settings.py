@@ -82,7 +82,7 @@ class TaggerSettings(_Changeable):
     continuous: bool = True
     words: bool = True
     parse: bool = True
-    l2: float = 10.0
+    l2: float = 40.0
     threshold: float = 0.35
     iterations: int = 100
 

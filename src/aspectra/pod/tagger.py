@@ -9,6 +9,7 @@ import safetensors.numpy
 from aspectra.pod.chain import Doubles, likely_spans
 from aspectra.pod.embeddings import Embeddings
 from aspectra.pod.features import Bins, named_features, neighbours
+from aspectra.pod.lexicon import Lexicon
 from aspectra.pod.settings import TaggerSettings
 from aspectra.pod.vocabulary import WORD, Floats
 from aspectra.storage import StoredModel, json_bytes
@@ -24,6 +25,7 @@ class Tagger:
 
     settings: TaggerSettings
     embeddings: Embeddings
+    lexicon: Lexicon
     features: Mapping[str, int]
     weights: Mapping[str, Floats]
 
@@ -38,7 +40,7 @@ class Tagger:
         places, slots, others, shares = map(np.array, zip(*neighbours(parse, self.settings), strict=True))
         words = np.append(tokens[:, WORD], -1)[others]
         np.add.at(scores, places, self.weights["words"][words, slots] * shares[:, None])
-        for place, names in enumerate(named_features(parse, self.settings)):
+        for place, names in enumerate(named_features(parse, self.settings, self.lexicon)):
             scores[place] += self.weights["named"][[self.features[n] for n in names if n in self.features]].sum(axis=0)
         if self.settings.dependency_context:
             from aspectra.pod.contexts import dependency_contexts
@@ -48,15 +50,19 @@ class Tagger:
         return scores
 
     def files(self) -> dict[str, bytes]:
-        description = {"settings": asdict(self.settings), "features": list(self.features)}
+        description = {
+            "settings": asdict(self.settings),
+            "lexicon": asdict(self.lexicon),
+            "features": list(self.features),
+        }
         files = {DESCRIPTION_FILE: json_bytes(description), WEIGHTS_FILE: safetensors.numpy.save(dict(self.weights))}
         return files | self.embeddings.files()
 
     @classmethod
     def read(cls, stored: StoredModel) -> "Tagger":
         description, weights = stored.json(DESCRIPTION_FILE), safetensors.numpy.load(stored.files[WEIGHTS_FILE])
-        features = numbered(description["features"])
-        return cls(TaggerSettings(**description["settings"]), Embeddings.read(stored), features, weights)
+        settings, lexicon = TaggerSettings(**description["settings"]), Lexicon(**description["lexicon"])
+        return cls(settings, Embeddings.read(stored), lexicon, numbered(description["features"]), weights)
 
 
 def numbered(names: Sequence[str]) -> dict[str, int]:
