@@ -1,18 +1,29 @@
-"""The bundled model on sources that it never saw: python benchmarks/accuracy.py --data DIR"""
+"""The bundled model's terms, polarity and confidence: python benchmarks/accuracy.py --data DIR"""
 
 import argparse
 import json
 from pathlib import Path
 
+from tables import precision_recall_f1, table
+
 import aspectra
 from aspectra.evaluation import evaluate_model
 from aspectra.formats import read_labels
+from aspectra.scoring import calibration_error
 
-TEST_SETS = {
+UNSEEN_SOURCES = {
     "SemEval 2016 restaurants": ["semeval/2016/EN_REST_SB1_TEST.xml.gold"],
     "DMASTE book and grocery": ["labelled/dmaste/book/dev.txt", "labelled/dmaste/grocery/dev.txt"],
     "SemEval 2014 restaurants": ["semeval/2014/Restaurants_Test_Gold.xml"],
     "SemEval 2014 laptops": ["semeval/2014/Laptops_Test_Gold.xml"],
+}
+TEST_SPLITS = {
+    "MEMD, five domains": ["labelled/memd-absa/*/Test.json"],
+    "DMASTE, four domains": ["labelled/dmaste/*/test.txt"],
+}
+DEVELOPMENT_SPLITS = {
+    "MEMD": ["labelled/memd-absa/*/Dev.json"],
+    "DMASTE": [f"labelled/dmaste/{domain}/dev.txt" for domain in ("beauty", "electronics", "fashion", "home")],
 }
 CASES = Path(__file__).parent.parent / "tests" / "data" / "cases.jsonl"
 
@@ -30,20 +41,35 @@ def failed_cases(model: aspectra.Model) -> tuple[list[dict], int]:
     return [case for case in cases if not passes(model, case)], len(cases)
 
 
+def labels(data: Path, patterns: list[str]) -> list[aspectra.Example]:
+    return [example for pattern in patterns for path in sorted(data.glob(pattern)) for example in read_labels(path)]
+
+
+def row(model: aspectra.Model, examples: list[aspectra.Example]) -> list[str]:
+    scores = evaluate_model(examples, model)
+    found = [result.opinions for result in model.analyze_many(example.text for example in examples)]
+    return [
+        str(scores["terms"]["gold"]),
+        *(precision_recall_f1(scores[measure]) for measure in ("terms", "term_polarity")),
+        f"{scores['polarity']['accuracy']:.1f}",
+        f"{calibration_error(examples, found):.3f}",
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
     model = aspectra.load(arguments.model)
-    print("| Test set | Gold terms | Terms: P / R / F1 | With polarity: P / R / F1 | Polarity on gold terms |")
-    print("|---|---|---|---|---|")
-    for name, files in TEST_SETS.items():
-        scores = evaluate_model([example for file in files for example in read_labels(arguments.data / file)], model)
-        cells = [
-            "{precision:.1f} / {recall:.1f} / {f1:.1f}".format(**scores[key]) for key in ("terms", "term_polarity")
-        ]
-        print(f"| {name} | {scores['terms']['gold']} | {' | '.join(cells)} | {scores['polarity']['accuracy']:.1f} |")
+    header = ["Set", "Gold terms", "Terms: P / R / F1", "With polarity: P / R / F1", "Polarity on gold terms", "ECE"]
+    groups = {
+        "Sources never seen": UNSEEN_SOURCES,
+        "Test splits": TEST_SPLITS,
+        "Development splits": DEVELOPMENT_SPLITS,
+    }
+    for title, sets in groups.items():
+        table(title, header, ([name, *row(model, labels(arguments.data, files))] for name, files in sets.items()))
     failed, total = failed_cases(model)
     print(f"\nHard cases: {total - len(failed)} of {total}.")
     for case in failed:

@@ -10,16 +10,16 @@ from aspectra.records import LAYERS, Example, Opinion, Polarity, Span
 
 _FILLERS = {
     "it": "it|it|this|mine|this one|this thing|the second one|one of them||",
-    "part": "screen|battery|charger|app|remote|cable|speaker|microphone|button|fan|motor|camera|wifi|bluetooth|display"
+    "part": "screen|battery|charger|app|remote|cable|speaker|microphone|button|fan|motor|camera|wifi|bluetooth"
     "|timer|sensor|software|keyboard|alarm|light|port|touchscreen|pump|printer|website|update|voice control",
-    "piece": "handle|zipper|strap|lid|hinge|seam|sole|buckle|blade|clip|cover|frame|lining|cord|wheel|nozzle|binding",
+    "piece": "handle|zipper|strap|lid|hinge|seam|sole|buckle|blade|clip|cover|frame|lining|cord|wheel|nozzle",
     "staff": "waiter|waitress|server|manager|receptionist|hostess|driver|seller|staff|support|customer service",
     "after": "after a week|after two days|within a month|on the first day|after three uses|again|already|today"
     "|after the last update|right away|in less than a year|twice so far|||",
     "often": "all the time|every few minutes|at random|constantly|half of the time|every night|for no reason||",
     "long": "an hour|45 minutes|two hours|over half an hour|forever|three weeks|ages|ten days",
     "do": "connect|turn on|charge|sync|pair|load|respond|update|log in|start|stay connected|hold a charge|open",
-    "fails": "freezing|disconnecting|restarting|cutting out|shutting off|dropping out|lagging|overheating|going offline",
+    "fails": "freezing|disconnecting|restarting|cutting out|shutting off|dropping out|lagging|overheating|hanging",
     "failed": "died|quit|froze|failed|stopped working|stopped charging|stopped responding|went dead|burned out|gave up",
     "broke": "broke|cracked|snapped|fell apart|ripped|came off|tore|rusted|leaked|came loose|wore out|peeled",
     "not": "not|not really|hardly|never|no longer|not at all|far from|not exactly",

@@ -65,7 +65,9 @@ def prepare(page, results, bundled):
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
-def test_the_commands_and_code_run(page, results, bundled, command, tmp_path, monkeypatch):
+def test_the_commands_and_code_run(page, results, bundled, command, tmp_path, monkeypatch, request):
+    if page.name == "pod.md":
+        request.getfixturevalue("real_parser")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     prepare(page, results, bundled)

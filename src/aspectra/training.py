@@ -37,7 +37,7 @@ def train(labels: Labels, method: str = "transformer", **options: Any) -> Model:
         raise AspectraError(f"There is no method {method!r}. Use one of: {', '.join(TRAINERS)}.")
     if hasattr(labels, "columns"):
         raise TypeError("labels is a data frame; save it as CSV or Parquet and pass the file's name")
-    paths = {name: Path(options[name]) for name in _FILE_OPTIONS if options.get(name)}
+    paths: dict[str, Any] = {name: Path(options[name]) for name in _FILE_OPTIONS if options.get(name)}
     chosen = TrainingOptions(**options | paths)
     if chosen.text_columns and not chosen.unlabelled:
         raise AspectraError("--text-column names a column of the --unlabelled file, and there is none. Leave it out.")

@@ -83,7 +83,8 @@ def _arcs(tokens: Ints) -> tuple[Ints, Ints, Ints]:
     """Every arc from both its ends: a word, the other word, and the relation with its direction."""
     dependents = np.flatnonzero(tokens[:, HEAD])
     ends = np.column_stack([tokens[dependents, WORD], tokens[dependents + tokens[dependents, HEAD], WORD]])
-    return ends.ravel(), ends[:, ::-1].ravel(), (2 * tokens[dependents, RELATION, None] + np.int32([0, 1])).ravel()  # type: ignore[arg-type]
+    relations: Ints = 2 * tokens[dependents, RELATION, None] + np.arange(2, dtype=np.int32)
+    return ends.ravel(), ends[:, ::-1].ravel(), relations.ravel()
 
 
 @njit(cache=True, nogil=True, fastmath=True)

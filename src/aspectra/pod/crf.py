@@ -40,7 +40,7 @@ def fit_crf(design: Design, tags: NDArray[np.intp], l2: float, iterations: int) 
 
     def objective(flat: Doubles) -> tuple[float, Doubles]:
         loss, gradient = loss_and_gradient(design, tags, unpacked(flat))
-        return loss + l2 * flat @ flat, np.concatenate([part.ravel() for part in gradient]) + 2 * l2 * flat
+        return loss + l2 * float(flat @ flat), np.concatenate([part.ravel() for part in gradient]) + 2 * l2 * flat
 
     options = {"maxiter": iterations, "ftol": 1e-5, "maxcor": 6}
     return unpacked(minimize(objective, np.zeros(ends[-1]), jac=True, method="L-BFGS-B", options=options).x)

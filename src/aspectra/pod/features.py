@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,7 +19,8 @@ _SURROUNDINGS, _HEAD, _DEPENDENTS = range(2 * _REACH + 1, 2 * _REACH + 4)
 BEYOND = -1
 
 
-class Bins(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Bins:
     """``count`` equal bins for each dimension, between the ``low`` and ``high`` values seen in training."""
 
     low: Floats
@@ -36,8 +37,8 @@ class Bins(NamedTuple):
         >>> Bins(np.zeros(2), np.ones(2), 10).columns(np.array([[0.25, 1.0], [-3, 0.0]])).tolist()
         [[2, 19], [0, 10]]
         """
-        bins = (vectors - self.low) * self.count / np.maximum(self.high - self.low, 1e-12)
-        return (bins.clip(0, self.count - 1) + self.count * np.arange(len(self.low))).astype(np.int32)
+        bins: Floats = (vectors - self.low) * self.count / np.maximum(self.high - self.low, 1e-12)
+        return bins.clip(0, self.count - 1).astype(np.int32) + self.count * np.arange(len(self.low), dtype=np.int32)
 
 
 def slot_count(settings: TaggerSettings) -> int:

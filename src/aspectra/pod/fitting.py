@@ -6,6 +6,7 @@ from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from aspectra.pod.chain import BEGIN, INSIDE, OUTSIDE
@@ -71,7 +72,7 @@ def fit_tagger(sentences: Sequence[Tagged], embeddings: Embeddings, settings: Ta
     used, words = np.unique(embeddings.vocabulary.encode(parses)[:, WORD], return_inverse=True)
     word_features = _word_features(embeddings, settings)
     features, own = _named(sentences, settings)
-    weights = {}
+    weights: dict[str, ArrayLike] = {}
     if settings.dependency_context:
         contexts = _contexts(parses, embeddings)
         bins = Bins.over(contexts, settings.bins)
@@ -131,7 +132,7 @@ def _contexts(parses: Sequence[Parse], embeddings: Embeddings) -> Floats:
 
 
 def _neighbours(
-    parses: Sequence[Parse], starts: Ints, words: Ints, different: int, settings: TaggerSettings
+    parses: Sequence[Parse], starts: NDArray[np.intp], words: NDArray[np.intp], different: int, settings: TaggerSettings
 ) -> sparse.csr_array:
     """``words`` numbers each token's word among the ``different`` ones. The next number is for beyond the sentence."""
     entries = [np.array(list(neighbours(parse, settings))).reshape(-1, 4) for parse in parses]

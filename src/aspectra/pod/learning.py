@@ -63,7 +63,8 @@ def embed_corpus(
     if len(corpus) < FEWEST_TOKENS or words < FEWEST_WORDS:
         raise CorpusTooSmall(
             f"{name}: is too small to learn from. It has {len(corpus):,} words, and {words:,} different ones "
-            f"that occur {settings.min_count} times or more; the least is {FEWEST_TOKENS:,} and {FEWEST_WORDS}. Add reviews."
+            f"that occur {settings.min_count} times or more; the least is {FEWEST_TOKENS:,} and {FEWEST_WORDS}. "
+            "Add reviews."
         )
     if "epochs" not in changes:
         epochs = min(math.ceil(_TOKENS_READ / len(corpus)), _MOST_EPOCHS)

@@ -25,7 +25,7 @@ class Sampler:
         self._bounds = np.cumsum(np.power(counts, 0.75))
 
     def __call__(self, chance: np.random.Generator, *shape: int) -> Ints:
-        return self._bounds.searchsorted(chance.random(shape) * self._bounds[-1], side="right").astype(np.int32)
+        return np.array(self._bounds.searchsorted(chance.random(shape) * self._bounds[-1], side="right"), np.int32)
 
 
 def groups_for(triples: int) -> int:

@@ -86,7 +86,7 @@ def _rank_paths(
                 apart[column] = states[end, column] - states[rival, column]
                 excess -= between[column] * apart[column]
             if excess > 0 and rival != end:
-                loss += excess
+                loss += float(excess)
                 _move(by_vector, last, first, apart)
                 _move(by_state, end, rival, between)
     return loss

@@ -60,7 +60,7 @@ def best_device() -> torch.device:
 def _has_bfloat16(device: torch.device) -> bool:
     """Without these instructions bfloat16 is emulated, and slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

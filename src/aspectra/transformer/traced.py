@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -36,6 +37,7 @@ def trace_graph(network: Network, window: int) -> bytes:
     assert program is not None
     model = program.model_proto
     # Each node records the source line that made it, with the paths of the machine that trained the model.
-    for part in (model, model.graph, *model.graph.node, *(node for f in model.functions for node in f.node)):
+    parts: list[Any] = [model, model.graph, *model.graph.node, *(node for f in model.functions for node in f.node)]
+    for part in parts:
         del part.metadata_props[:]
     return bytes(model.SerializeToString())

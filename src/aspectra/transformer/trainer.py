@@ -17,7 +17,7 @@ from aspectra.text import split
 from aspectra.text.language import other_language, primary_language
 from aspectra.transformer import labels
 from aspectra.transformer.checkpoint import SMALL_WIDTH, Checkpoint, export, open_checkpoint
-from aspectra.transformer.fitting import Schedule, fit
+from aspectra.transformer.fitting import Epoch, Schedule, fit
 from aspectra.transformer.live import predictor
 from aspectra.transformer.method import load
 from aspectra.transformer.network import best_device
@@ -50,7 +50,7 @@ class _Plan:
         start, planned = _start(self.options), self.options.epochs or _EPOCHS
         threshold = _MENTIONED_THRESHOLD if _shows_all_categories(examples) else None
         settings = replace(start.settings, mentioned_threshold=threshold, trained_category_threshold=None)
-        texts = [[*labels.repeated(examples), *taught[epoch::planned]] for epoch in range(epochs)]
+        texts: list[Epoch] = [[*labels.repeated(examples), *taught[epoch::planned]] for epoch in range(epochs)]
         return fit(replace(start, settings=settings), texts, self.manifest.categories, self.schedule, progress)
 
 
