@@ -60,7 +60,7 @@ class Runs:
             training, gold = (labels(self.data, [file]) for file in SETS[test])
             training = random.Random(seed).sample(training, size) if size else training
             started = time.process_time()
-            model = aspectra.train(training, seed=seed, checkpoints=self.work / "checkpoints", **options)
+            model = aspectra.train(training, seed=seed, output=path.with_suffix(""), **options)
             cost = {"cost": {"minutes": (time.process_time() - started) / 60}}
             self.work.mkdir(exist_ok=True)
             path.write_text(json.dumps(evaluate_model(gold, model) | cost))

@@ -47,7 +47,9 @@ def main() -> None:
         "PoD, two threads": lambda: learn(corpus, settings, 0, threads=2),
         "PoD, one thread": lambda: learn(corpus, settings, 0, threads=1),
         "PoD in batched PyTorch, two threads": pytorch,
-        "gensim's skip-gram, two threads": lambda: learn(corpus, replace(settings, method="skip-gram"), 0, threads=2),
+        "gensim's skip-gram, two threads": lambda: learn(
+            corpus, replace(settings, method="skip-gram", negatives=5), 0, threads=2
+        ),
     }
     rounds = [[seconds(work) for work in systems.values()] for _ in range(ROUNDS)]
     taken = list(map(median, zip(*rounds, strict=True)))
@@ -56,7 +58,7 @@ def main() -> None:
         [name, f"{len(corpus) / time:,.0f}", f"{time / taken[0]:.2f}"]
         for name, time in zip(systems, taken, strict=True)
     ]
-    table("Training speed", ["Trainer", "Words a second", "The first is this many times as fast"], rows)
+    table("Training speed", ["Trainer", "Words and marks a second", "The first is this many times as fast"], rows)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ METHODS = {
 }
 WITH_PATHS = ("WDEmb", "PoD, add", "PoD, product")
 ALPHAS, BINS, SEEDS = (0.3, 0.5, 0.7), (5, 10, 15), (0, 1, 2)
-DOMAINS = {domain: [name for name in SETS if SETS[name][0] == domain] for domain in ("restaurants", "electronics")}
+# The sets on which each domain's settings are chosen. Not D4, whose training set holds the test set of D3.
+DOMAINS = {"restaurants": ("D2", "D3"), "electronics": ("D1",)}
 WORDS_ALONE = replace(PRESETS["paper"], dependency_context=False)
 
 
@@ -59,7 +60,7 @@ class Chosen:
 
 
 def choose(stages: Stages, domain: str) -> dict[str, Chosen]:
-    """α, then each method's bins, by the mean F1 on a fifth of each of the domain's training sets."""
+    """α, then each method's bins, by the mean F1 on a fifth of the domain's training sets."""
 
     def development(embedding: EmbeddingSettings, tagger: TaggerSettings) -> float:
         return fmean(stages.f1(name, embedding, 0, tagger, development=True) for name in DOMAINS[domain])
@@ -96,7 +97,8 @@ def cells(ours: list[list[float]], published: Sequence[float], compared: list[li
 
 def significance(ours: Sequence[float], theirs: Sequence[float]) -> str:
     chance = ttest_ind(ours, theirs).pvalue
-    return " †" if chance < 0.01 else " \\*" if chance < 0.05 else ""
+    mark = "†" if chance < 0.01 else "\\*" if chance < 0.05 else ""
+    return f" {mark}{'' if fmean(ours) > fmean(theirs) else ' worse'}" if mark else ""
 
 
 def mean_of(f1: list[list[float]]) -> float:

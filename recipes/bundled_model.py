@@ -1,7 +1,7 @@
 """Rebuild the bundled model: python recipes/bundled_model.py --data DIR --work FOLDER
 
 A large teacher and a small student learn from the labelled sets. The teacher then labels plain reviews, and the
-student learns from those too. Each stage is kept in FOLDER, so the same command resumes.
+student learns from those too. Each stage is kept in FOLDER, so the same command resumes. Empty it after a change.
 """
 
 import argparse
@@ -31,6 +31,7 @@ SEED = 0
 GENERAL = {category.name: category.description for category in read_categories("general")}
 MODEL = Manifest("transformer", LAYERS, tuple(GENERAL), ("positive", "negative", "neutral"), "en")
 SCHEDULE = Schedule(2e-4, batch_tokens=1024, seed=SEED, unnamed_learning_rate=1e-3, descriptions=GENERAL)
+TEACHER_SCHEDULE = replace(SCHEDULE, learning_rate=7e-5, frozen_layers=4, keeps_meaning=False)
 # The share of each source drawn anew for each epoch. The noisier sources get less of the training time.
 TEACHER_SHARES = {"memd": 1.0, "dmaste": 0.7, "oats": 0.12, "phones": 0.3, "mams": 0.35}
 STUDENT_SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
@@ -63,10 +64,18 @@ def trained_teacher(corpus: Corpus, work: Path) -> Path:
     if not (folder / MANIFEST).exists():
         chance = random.Random(SEED)
         epochs = [corpus.epoch(TEACHER_SHARES, 1_500, chance) for _ in range(2)]
-        schedule = replace(SCHEDULE, learning_rate=7e-5, frozen_layers=4, keeps_meaning=False)
-        teacher = trained(opened(TEACHER), epochs, schedule, corpus, Progress(work / "teacher-progress"))
+        teacher = trained(opened(TEACHER), epochs, TEACHER_SCHEDULE, corpus, Progress(work / "teacher-progress"))
+        teacher = taught_events(teacher, corpus, work)
         write_model(export(teacher, replace(MODEL, training={"encoder": TEACHER, "seed": SEED})), folder)
     return folder
+
+
+def taught_events(teacher: Checkpoint, corpus: Corpus, work: Path) -> Checkpoint:
+    """Or it would teach the student that "it died after a week" holds no opinion."""
+    shares = {source: share / 15 for source, share in TEACHER_SHARES.items()}
+    epoch = corpus.epoch(shares, 300, random.Random(SEED + 2), events=600)
+    schedule = replace(TEACHER_SCHEDULE, learning_rate=1.5e-5, head_learning_rate=1e-4, unnamed_learning_rate=1e-4)
+    return trained(teacher, [epoch], schedule, corpus, Progress(work / "events-progress"))
 
 
 def first_student(corpus: Corpus, work: Path) -> Checkpoint:
@@ -104,7 +113,7 @@ def publish(student: Checkpoint, corpus: Corpus, output: Path) -> None:
     manifest = replace(MODEL, training={"encoder": STUDENT, "teacher": TEACHER, "seed": SEED, "sentences": sizes})
     settings = replace(student.settings, **PREDICTION)
     found = load(export(replace(student, settings=settings), manifest)).extract([split(e.text) for e in corpus.judged])
-    settings = replace(settings, curves=fit_curves(corpus.judged, found))
+    settings = replace(settings, curves=fit_curves(corpus.judged, found, {}))
     write_model(export(replace(student, settings=settings), manifest), output)
 
 

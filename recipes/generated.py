@@ -54,6 +54,8 @@ def generated(labelled: Sequence[Example], count: int, chance: random.Random) ->
         yield _run_on(chance.sample(short, chance.randint(2, 4)), chance)
         yield _fact(simple, chance)
         yield _list_item(chance.choice([good, bad]).opinions[0], chance)
+        if chance.random() < 0.3:
+            yield _under_heading(chance.choice([good, bad]).opinions[0], chance)
         yield _series(chance.choice(simple), simple, chance) if chance.random() < 0.4 else _fact(simple, chance)
 
 
@@ -100,6 +102,14 @@ def _list_item(opinion: Opinion, chance: random.Random) -> Example:
     text += f"{expression.text} " if expression else ""
     term = Span(len(text), len(text) + len(opinion.term.text), opinion.term.text)
     return Example(text + term.text, (replace(opinion, term=term, expression=expression),), _ALL_LAYERS)
+
+
+def _under_heading(opinion: Opinion, chance: random.Random) -> Example:
+    """A term as a heading says nothing by itself. The line under it has the opinion, and names no target."""
+    assert opinion.term and opinion.expression
+    text = f"{opinion.term.text}:\n{chance.choice(['', '', '- ', 'it was '])}"
+    expression = Span(len(text), len(text) + len(opinion.expression.text), opinion.expression.text)
+    return Example(text + expression.text, (replace(opinion, term=None, expression=expression),), _ALL_LAYERS)
 
 
 def _series(example: Example, simple: Sequence[Example], chance: random.Random) -> Example:

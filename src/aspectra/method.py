@@ -55,15 +55,17 @@ class TrainingOptions:
     vectors: Path | None = None
     preset: str | None = None
     settings: Mapping[str, object] = field(default_factory=dict)
+    threads: int | None = None
     unlabelled: Path | None = None
     # How to read that file.
     text_columns: Sequence[str] = ()
+    sheet: str | None = None
     encoding: str | None = None
     # A folder for what an interrupted run needs to resume.
     checkpoints: Path | None = None
 
     def unlabelled_reviews(self) -> Reviews | None:
-        return None if self.unlabelled is None else read_reviews(self.unlabelled, self.text_columns, self.encoding)
+        return read_reviews(self.unlabelled, self.text_columns, self.encoding, self.sheet) if self.unlabelled else None
 
     def refuse(self, method: str, *names: str) -> None:
         """Stop at an option that a method has no use for, so that it is not silently ignored."""

@@ -100,8 +100,8 @@ def _checksum(entries: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()
 
 
-def check_destination(folder: Path) -> None:
-    """Refuse a place where saving would fail, or would delete anything but an earlier model."""
+def check_destination(folder: Path, *, vectors: bool = False) -> None:
+    """Refuse a place where saving would fail, or would delete anything but an earlier model, or earlier vectors."""
     if not folder.exists():
         parent = next(parent for parent in folder.resolve().parents if parent.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):
@@ -110,9 +110,14 @@ def check_destination(folder: Path) -> None:
     if not folder.is_dir():
         raise AspectraError(f"{folder}: is a file, and a model is a folder. Name a new folder.")
     try:
-        ours = {MANIFEST, *_read_manifest(folder)[1]}
+        earlier, digests = _read_manifest(folder)
     except AspectraError:
         ours = set()
+    else:
+        ours = {MANIFEST, *digests}
+        if (earlier.method == EMBEDDINGS) != vectors:
+            held = "a trained model" if vectors else "word vectors"
+            raise AspectraError(f"{folder}: holds {held}, which would be lost. Name a new folder.")
     if foreign := sorted({path.name for path in folder.iterdir()} - ours - {".DS_Store"}):
         raise AspectraError(
             f"{folder}: holds {foreign[0]}, which is not part of a model and would be lost. Name a new folder."
@@ -121,7 +126,7 @@ def check_destination(folder: Path) -> None:
 
 def write_model(model: StoredModel, folder: Path) -> None:
     """Write under a temporary name, then rename, so that ``folder`` never holds half a model."""
-    check_destination(folder)
+    check_destination(folder, vectors=model.manifest.method == EMBEDDINGS)
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in model.files.items()}

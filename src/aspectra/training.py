@@ -12,7 +12,7 @@ from aspectra.formats import read_labels
 from aspectra.method import Trainer, TrainingOptions
 from aspectra.pipeline import Model
 from aspectra.records import LAYERS, Example
-from aspectra.storage import BUNDLED_MODEL
+from aspectra.storage import BUNDLED_MODEL, check_destination
 from aspectra.text.language import check_language
 from aspectra.workspace import workspace
 
@@ -31,18 +31,25 @@ _FILE_OPTIONS = ("parses", "vectors", "unlabelled")
 Labels = str | Path | Iterable[str | Path | Example]
 
 
-def train(labels: Labels, method: str = "transformer", **options: Any) -> Model:
-    """Train on one or more labels files, or on examples. ``options`` are the fields of ``TrainingOptions``."""
+def train(labels: Labels, method: str = "transformer", *, output: str | Path | None = None, **options: Any) -> Model:
+    """Train on one or more labels files, or on examples. ``options`` are the fields of ``TrainingOptions``.
+
+    With ``output``, the model is saved there, and after an interruption the same call resumes.
+    """
     if method not in TRAINERS:
         raise AspectraError(f"There is no method {method!r}. Use one of: {', '.join(TRAINERS)}.")
     if hasattr(labels, "columns"):
         raise TypeError("labels is a data frame; save it as CSV or Parquet and pass the file's name")
     paths: dict[str, Any] = {name: Path(options[name]) for name in _FILE_OPTIONS if options.get(name)}
     chosen = TrainingOptions(**options | paths)
-    if chosen.text_columns and not chosen.unlabelled:
-        raise AspectraError("--text-column names a column of the --unlabelled file, and there is none. Leave it out.")
+    if (chosen.text_columns or chosen.sheet) and not chosen.unlabelled:
+        raise AspectraError("--text-column and --sheet are for the --unlabelled file, and there is none. Drop them.")
     if chosen.epochs is not None and chosen.epochs < 1:
         raise AspectraError(f"The number of epochs is {chosen.epochs}. Use 1 or more.")
+    if chosen.learning_rate is not None and not chosen.learning_rate > 0:
+        raise AspectraError(f"The learning rate is {chosen.learning_rate}. Use a number above 0.")
+    if output is not None:
+        check_destination(Path(output))
     examples: list[Example] = []
     for source in [labels] if isinstance(labels, str | Path) else labels:
         examples += [source] if isinstance(source, Example) else read_labels(source, chosen.encoding)
@@ -54,9 +61,11 @@ def train(labels: Labels, method: str = "transformer", **options: Any) -> Model:
     module, extra = TRAINERS[method]
     with needs_extra(extra, f"Training a {method} model"):
         trainer: Trainer = importlib.import_module(module).train
-    if chosen.checkpoints is None:
+    if output is None:
         return Model(trainer(examples, chosen))
     labelled = [(example.text, example.opinions, sorted(example.layers)) for example in examples]
     asked = [method, labelled, chosen, *paths.values(), Path(chosen.encoder or BUNDLED_MODEL)]
-    with workspace(chosen.checkpoints, asked) as folder:
-        return Model(trainer(examples, replace(chosen, checkpoints=folder)))
+    with workspace(Path(output), asked) as folder:
+        model = Model(trainer(examples, replace(chosen, checkpoints=folder)))
+        model.save(output)
+    return model

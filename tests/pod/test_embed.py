@@ -16,7 +16,8 @@ from aspectra.text import parser
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("method", EMBEDDINGS)
 def test_each_method_puts_words_of_a_kind_together(corpus, method, threads):
-    embeddings = learn(corpus, EmbeddingSettings(method, size=16, epochs=10), seed=0, threads=threads)
+    epochs = 60 if method == "glove" else 10  # it gives so small counts little weight
+    embeddings = learn(corpus, EmbeddingSettings(method, size=16, epochs=epochs), seed=0, threads=threads)
     nouns = [f"{kind}{number}" for kind in ("dish", "person") for number in range(20)]
     nearest = [next(word for word, _ in embeddings.nearest(noun, 60) if word in nouns) for noun in nouns]
     assert sum(noun[0] == other[0] for noun, other in zip(nouns, nearest, strict=True)) >= 36

@@ -8,7 +8,7 @@ import aspectra
 from aspectra import AspectraError, Example, Opinion, Span
 from aspectra.formats import write_results
 from aspectra.pod import crf, fitting
-from aspectra.pod.learning import learn
+from aspectra.pod.learning import embed_corpus, learn
 from aspectra.pod.lexicon import Lexicon
 from aspectra.pod.sentences import unparsed
 from aspectra.pod.settings import EmbeddingSettings, TaggerSettings
@@ -33,7 +33,8 @@ def vectors(corpus_file, tmp_path_factory):
 @pytest.fixture(scope="module")
 def dishes():
     """Dishes are terms and people are not. Only half of each are named."""
-    texts = [f"the {kind}{number}" for kind in ("dish", "person") for number in range(10)] * 5
+    texts = [f"the {kind}{number}" for kind in ("dish", "person") for number in range(10)]
+    texts = [f"{opening}{text[3:]}" for opening in ("the", "one", "any", "our", "her") for text in texts]
     return [Example(t, (Opinion(Span.of(t, 4, len(t))),) * ("dish" in t), frozenset(["terms"])) for t in texts]
 
 
@@ -80,6 +81,26 @@ def test_without_a_parser_contractions_are_parted_as_the_parser_does():
 def test_markup_changes_no_term(tiny_pod):
     assert terms(tiny_pod, "The green tea was lovely.") == ["green tea"]
     assert terms(tiny_pod, "<p>The <b>green&nbsp;tea</b> was lovely.</p>") == ["green&nbsp;tea"]
+    assert terms(tiny_pod, "The 🍵green tea👍🏽 ❤️\ud83d was lovely. 😍") == ["green tea"]
+
+
+def test_copies_of_a_text_count_once(tiny_pod, toy_examples, toy_vectors):
+    assert aspectra.train(toy_examples * 2, "pod", vectors=toy_vectors, settings=NO_PARSER).stored == tiny_pod.stored
+
+
+def test_vectors_and_models_never_replace_each_other(tiny_pod, corpus_file, vectors, tmp_path):
+    tiny_pod.save(tmp_path / "model")
+    with pytest.raises(AspectraError, match="holds a trained model, which would be lost"):
+        aspectra.embed(corpus_file, tmp_path / "model")
+    with pytest.raises(AspectraError, match="holds word vectors, which would be lost"):
+        tiny_pod.save(vectors)
+
+
+def test_a_run_does_not_resume_on_another_corpus(real_parser, tmp_path):
+    for name in ("soup", "cable"):
+        texts = [f"the {name} number {number % 60}" for number in range(600)]
+        embeddings, _ = embed_corpus(texts, "-", {"size": 4, "epochs": 1}, "en", 0, 1, tmp_path)
+        assert name in embeddings.vocabulary.words
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -115,6 +136,8 @@ def test_contexts_from_another_parser_are_refused(real_parser, dishes, vectors):
     ("options", "message"),
     [
         ({"language": "zz"}, "spacy download zz_core_news_sm.*--without parse"),
+        ({"language": "mul"}, "one language at a time"),
+        ({"preset": "paper", "unlabelled": "unread.conllu"}, "--without dependency-context"),
         ({"preset": "thesis"}, "no preset 'thesis'"),
         ({"encoder": "bert"}, "does not use the option `encoder`"),
         ({"parses": "a.conllu"}, "Leave out --parses"),

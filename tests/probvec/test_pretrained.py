@@ -5,7 +5,6 @@ import pytest
 
 import aspectra
 from aspectra import AspectraError
-from aspectra.probvec import pretrained
 from aspectra.probvec.pretrained import read_vectors
 
 GLOVE = "Soup 2 0\n. 1 1\nsoup 5 5\ntea -3 0\n"
@@ -26,7 +25,7 @@ def test_the_usual_text_files_are_read(tmp_path, name, content):
 
 
 def test_rare_words_are_kept_only_if_labelled(tmp_path, monkeypatch):
-    monkeypatch.setattr(pretrained, "_COMMON_WORDS", 1)
+    monkeypatch.setattr("aspectra.formats.word_vectors._COMMON_WORDS", 1)
     (tmp_path / "vectors.txt").write_text("the 1 0\ngin 0 1\nsoup 1 1\n")
     assert read_vectors(tmp_path, {"soup"}).words == ["the", "soup"]
 

@@ -64,6 +64,12 @@ def test_a_repeated_target_takes_the_mention_with_an_opinion_and_a_span_picks_on
     ]
 
 
+def test_a_heading_is_judged_by_the_line_under_it(bundled):
+    text = "Service:\nTerrible and rude.\n\nFood:\nReally tasty."
+    assert bundled.polarity(text, ["service", "food"]) == ["negative", "positive"]
+    assert {o.polarity for o in bundled.analyze(text).opinions if o.sentence.start < 20} == {"negative"}
+
+
 def test_min_confidence_leaves_out_exactly_the_less_sure(bundled, command):
     text = "Great screen, awful battery. The strap could be longer. We waited ages. Not my thing."
     every = bundled.analyze(text).opinions

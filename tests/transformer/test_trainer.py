@@ -49,6 +49,9 @@ def test_corrections_to_the_bundled_models_results_are_learnt(bundled, tmp_path)
     assert described(model.analyze("The speaker is great.")) == [("speaker", "great", "audio", "positive")]
     (unseen,) = model.analyze("The hinge is excellent.").opinions
     assert (unseen.term.text, unseen.polarity) == ("hinge", "positive") and unseen.category != "audio"
+    # The labels have neither category.
+    opinions = model.analyze("The bathroom was filthy. Delivery was very late.").opinions
+    assert [opinion.category for opinion in opinions] == ["cleanliness", "delivery"]
 
 
 def test_categories_given_for_whole_reviews_are_learnt(toy_examples, tiny_encoder, tmp_path):
@@ -79,6 +82,17 @@ def test_a_worse_epoch_is_not_kept(tiny_transformer, toy_examples):
     assert kept.epoch == 1 and kept.network.tags.weight.any()
 
 
+def fail_once(function, error):
+    waiting = [error]
+
+    def failing(*arguments):
+        if waiting:
+            raise waiting.pop()
+        return function(*arguments)
+
+    return failing
+
+
 def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one(
     toy_examples, tiny_encoder, tmp_path, monkeypatch, caplog
 ):
@@ -97,12 +111,16 @@ def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one(
 
     monkeypatch.setattr(Loss, "__call__", stopping_once)
     with pytest.raises(KeyboardInterrupt):
-        aspectra.train(toy_examples, **options, checkpoints=tmp_path)
+        aspectra.train(toy_examples, **options, output=tmp_path / "model")
     caplog.set_level("INFO", "aspectra")
-    aspectra.train(toy_examples[1:], **options, checkpoints=tmp_path)
-    assert "Resuming" not in caplog.text  # other labels
-    assert aspectra.train(toy_examples, **options, checkpoints=tmp_path).stored == unbroken.stored
-    assert "Resuming after step 46 " in caplog.text and not tmp_path.exists()
+    monkeypatch.setattr(fitting, "_optimizer", fail_once(fitting._optimizer, AspectraError("for now")))
+    with pytest.raises(AspectraError, match="for now"):
+        aspectra.train(toy_examples, **options, output=tmp_path / "model")
+    monkeypatch.setattr(fitting, "_batches", fail_once(fitting._batches, KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):  # a run on other labels leaves this one's state alone
+        aspectra.train(toy_examples[1:], **options, output=tmp_path / "model")
+    assert aspectra.train(toy_examples, **options, output=tmp_path / "model").stored == unbroken.stored
+    assert "Resuming after step 46 " in caplog.text and [path.name for path in tmp_path.iterdir()] == ["model"]
 
 
 def test_scores_before_and_after_are_reported_and_silent_layers_are_kept(
@@ -142,7 +160,7 @@ def test_a_term_judged_on_two_categories_gives_both(toy_examples, tiny_encoder):
         opinions = tuple(replace(o, expression=None) for o in (*example.opinions, *priced))
         return Example(example.text, opinions, example.layers - {"expressions"})
 
-    model = aspectra.train(list(map(with_price, toy_examples)), encoder=tiny_encoder, epochs=5, learning_rate=3e-3)
+    model = aspectra.train(list(map(with_price, toy_examples)) * 5, encoder=tiny_encoder, epochs=5, learning_rate=3e-3)
     assert sorted(o.category for o in model.analyze("the pasta was great.").opinions) == ["food", "money"]
     assert [o.category for o in model.analyze("the soup was great.").opinions] == ["food"]
 
@@ -173,6 +191,7 @@ def test_the_model_does_not_record_local_paths(tiny_transformer, tiny_encoder):
         (50, {"language": "es"}, "multilingual encoder"),
         (50, {"preset": "thesis"}, "does not use the option `preset`"),
         (50, {"learning_rate": 1e6, "epochs": 1}, "Lower --learning-rate"),
+        (50, {"learning_rate": 0}, "above 0"),
         (50, {"encoder": "/no/such/folder"}, "cannot be loaded"),
     ],
 )

@@ -25,7 +25,8 @@ def train(
         Path | None, Option(metavar="FILE", readable=False, help="More reviews of the same kind, without labels.")
     ] = None,
     text_column: Annotated[list[str] | None, Option(metavar="NAME", help="The review column of that file.")] = None,
-    epochs: Annotated[int | None, Option(min=1, help="The most passes over the labels.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of that file.")] = None,
+    epochs: Annotated[int | None, Option(min=1, help="The most passes over the labels; pod: the corpus.")] = None,
     learning_rate: Annotated[float | None, Option(min=0, help="Default: chosen for the method and encoder.")] = None,
     preset: Annotated[
         str | None, Option(metavar="NAME", help="default; thesis (probvec); paper (pod, classic).")
@@ -44,15 +45,14 @@ def train(
     ] = None,
     language: Annotated[str, Option(metavar="CODE", help="The language of the labels.")] = "en",
     encoding: Annotated[str | None, Option(metavar="NAME", help="The files' encoding, if detected wrongly.")] = None,
-    seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0,
+    threads: Annotated[int | None, Option(min=1, metavar="N", help="pod: for its embeddings. Default: all.")] = None,
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same model; for pod, with --threads 1.")] = 0,
 ) -> None:
     """Train a model on your own labels. After an interruption, the same command resumes."""
-    from aspectra import storage, training
-    from aspectra.workspace import checkpoints_beside
+    from aspectra import training
 
     features = POD_FEATURES if method in ("pod", "classic") else FEATURES
-    storage.check_destination(output)
-    model = training.train(
+    training.train(
         labels,
         method,
         encoding=encoding,
@@ -67,7 +67,8 @@ def train(
         seed=seed,
         unlabelled=unlabelled,
         text_columns=text_column or (),
-        checkpoints=checkpoints_beside(output),
+        sheet=sheet,
+        threads=threads,
+        output=output,
     )
-    model.save(output)
     logger.info("Saved the model in %s.", output)

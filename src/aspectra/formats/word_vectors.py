@@ -34,6 +34,10 @@ def word2vec_text(words: Sequence[str], vectors: NDArray[np.float32]) -> bytes:
 
 def read_word_vectors(path: Path, needed: Container[str], wanted: Callable[[str], bool] = bool) -> WordVectors:
     """Read a file, gzipped or not, or a folder's vectors.txt. Words come back in lower case."""
+    if path.is_dir() and not (path / VECTORS_FILE).exists():
+        raise AspectraError(
+            f"{path}: has no {VECTORS_FILE}. Name a folder written by `aspectra embed`, or a text file."
+        )
     path = path / VECTORS_FILE if path.is_dir() else path
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:

@@ -1,7 +1,7 @@
 """What the page shows of learnt word vectors: nearest neighbours, and the words on two axes."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from aspectra.inspection.charts import compare_words
@@ -12,13 +12,14 @@ logger = logging.getLogger(__name__)
 
 _NEIGHBOURS = 8
 _DEFAULT_WORDS = 12
-# The commonest words are mostly those of grammar, which say little of a domain.
-_COMMONEST = 80
+_COMMON = 2_000
 
 
-def embedding_content(embeddings: Embeddings, words: Sequence[str]) -> dict[str, Any]:
+def embedding_content(embeddings: Embeddings, words: Sequence[str], terms: Container[str]) -> dict[str, Any]:
+    """With no ``words``, it shows the commonest of the ``terms``, or else some common words."""
     numbers = embeddings.vocabulary.numbers[0]
-    words = list(map(word_of, words)) or _telling_words(embeddings.vocabulary.words)
+    common_terms = [word for word in numbers if word in terms and word.isalpha() and len(word) > 3]
+    words = list(map(word_of, words)) or common_terms[:_DEFAULT_WORDS] or _telling_words(embeddings.vocabulary.words)
     known = [word for word in words if word in numbers]
     if unknown := [word for word in words if word not in numbers]:
         logger.info("Too rare in the corpus to have a vector, so left out: %s.", ", ".join(unknown))
@@ -32,5 +33,7 @@ def embedding_content(embeddings: Embeddings, words: Sequence[str]) -> dict[str,
 
 
 def _telling_words(by_count: Sequence[str]) -> list[str]:
-    skipped = min(_COMMONEST, len(by_count) // 3)
-    return [word for word in by_count[skipped:] if word.isalpha() and len(word) > 4][:_DEFAULT_WORDS]
+    """Common words that also have a plural in -s, as in English those are mostly nouns."""
+    words = [word for word in by_count if word.isalpha() and len(word) > 4]
+    known = set(by_count[:_COMMON])
+    return sorted(words, key=lambda word: f"{word}s" not in known)[:_DEFAULT_WORDS]

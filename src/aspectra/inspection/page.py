@@ -38,8 +38,11 @@ def inspection_page(
     if text is not None and not 0 < len(split_words(text)) <= _MOST_WORDS:
         raise AspectraError(f"The text to explain has {len(split_words(text))} words. Give from 1 to {_MOST_WORDS}.")
     chosen = list(dict.fromkeys(word.lower() for entry in words for word in entry.replace(",", " ").split()))
-    if words and not 2 <= len(chosen) <= _MOST_WORDS:
-        raise AspectraError(f"Comparing takes from 2 to {_MOST_WORDS} different words; --words names {len(chosen)}.")
+    fewest = 2 if model.manifest.method in ("transformer", "probvec") else 1  # one word has its nearest neighbours
+    if words and not fewest <= len(chosen) <= _MOST_WORDS:
+        raise AspectraError(
+            f"Comparing takes from {fewest} to {_MOST_WORDS} different words; --words names {len(chosen)}."
+        )
     template, content = _content(model, text, chosen, stop_below)
     result = model.analyze(content["text"]) if isinstance(model, Model) else None
     return environment_of(__package__).get_template(template).render(content, manifest=model.manifest, result=result)
@@ -53,19 +56,23 @@ def _content(
         return "probvec.html", _probvec_content(model.stored, method, text, words, stop_below)
     if isinstance(model, Model) and isinstance(method, Classic):
         content = _probvec_content(part_of(model.stored, "probvec"), method.categories, text, words, stop_below)
-        return "probvec.html", content
+        vectors = embedding_content(method.terms.tagger.embeddings, words, method.terms.tagger.lexicon.in_terms)
+        comparisons = [*content["comparisons"], *vectors["comparisons"]]
+        return "probvec.html", content | {"neighbours": vectors["neighbours"], "comparisons": comparisons}
     if stop_below is not None:
         raise AspectraError("This model has no KL weights, and so no stop words. Leave out --stop-below.")
     shown = {"text": text, "text_given": True}
     if isinstance(method, PoD):
-        return "embeddings.html", shown | embedding_content(method.tagger.embeddings, words)
+        return "embeddings.html", shown | embedding_content(
+            method.tagger.embeddings, words, method.tagger.lexicon.in_terms
+        )
     if isinstance(model, Model):
         logger.info("A transformer model has no probability vectors. The page shows its opinions and compares words.")
         comparison = compare_words("Encoder vectors", words or THESIS_WORDS, model.embed(words or THESIS_WORDS))
         return "page.html", shown | {"comparisons": [comparison], "unknown_words": []}
     if text is not None:
         raise AspectraError("Word vectors find no opinions, so there is nothing to explain. Leave out --text.")
-    return "embeddings.html", shown | embedding_content(Embeddings.read(model), words)
+    return "embeddings.html", shown | embedding_content(Embeddings.read(model), words, ())
 
 
 def _probvec_content(

@@ -43,7 +43,7 @@ def tagged_sentences(examples: Sequence[Example], parser: Parser) -> list[list[T
     for example, sentences in zip(examples, sentences_of([split(e.text) for e in examples], parser), strict=True):
         terms = sorted({o.term for o in example.opinions if o.term}, key=lambda term: (len(term.text), term))
         tagged.append([])
-        for _, parse in sentences:
+        for parse in (parse for _, parse in sentences if parse):
             tags = [OUTSIDE] * len(parse)
             for term in terms:
                 places = [

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +18,9 @@ from aspectra.pod.model import pod_step
 from aspectra.pod.parsing import conllu_chunks, parsed_chunks
 from aspectra.pod.settings import EmbeddingSettings
 from aspectra.pod.wdemb import wdemb_step
+from aspectra.text.language import check_language
 from aspectra.text.parser import pipeline_name, require_parser
+from aspectra.workspace import digest
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +58,8 @@ def embed_corpus(
 ) -> tuple[Embeddings, int]:
     """Return the embeddings and the corpus's number of tokens. ``folder`` keeps what resuming needs."""
     settings, threads = EmbeddingSettings().changed(changes), threads or cpu_count()
+    # Named after the texts themselves, which may come from standard input or from another column this time.
+    folder /= digest([source] if isinstance(source, Path) else _texts(source))
     corpus = replace(parsed_corpus(source, language, threads, folder), min_count=settings.min_count)
     words = len(corpus.vocabulary.words) - 1
     if not len(corpus):
@@ -83,10 +87,14 @@ def parsed_corpus(source: Source, language: str, processes: int, folder: Path) -
         return corpus
     if isinstance(source, Path):
         return Corpus.write(folder, conllu_chunks(source))
+    check_language(_texts(source), len(source), language)
     require_parser(language, "Or parse the corpus with any other parser, and name its CoNLL-U file.")
     logger.info("Parsing %s texts.", f"{len(source):,}")
-    texts = (item if isinstance(item, str) else item.text for item in source)
-    return Corpus.write(folder, parsed_chunks(texts, language, processes), len(source))
+    return Corpus.write(folder, parsed_chunks(_texts(source), language, processes), len(source))
+
+
+def _texts(source: Reviews | Sequence[str]) -> Iterator[str]:
+    return (item if isinstance(item, str) else item.text for item in source)
 
 
 def learn(

@@ -1,8 +1,10 @@
 """Finds the terms of each sentence."""
 
+import importlib
 from collections.abc import Sequence
 from functools import partial
 
+from aspectra.errors import needs_extra
 from aspectra.pod.sentences import Parser, sentences_of, unparsed
 from aspectra.pod.tagger import Tagger
 from aspectra.records import Opinion, Span
@@ -37,5 +39,8 @@ def load(stored: StoredModel) -> PoD:
     tagger, language = Tagger.read(stored), stored.manifest.language
     if not tagger.settings.needs_parser:
         return PoD(tagger, unparsed)
+    if tagger.settings.dependency_context:
+        with needs_extra("classic", "A model with dependency contexts"):
+            importlib.import_module("aspectra.pod.contexts")
     require_parser(language, "This model's features need parses. One trained with --without parse needs none.")
     return PoD(tagger, partial(parse_uncached, language=language))

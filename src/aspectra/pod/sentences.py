@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+import regex
+
 from aspectra.records import Span
 from aspectra.text import Document, split_words
 from aspectra.text.markup import without_markup
@@ -10,6 +12,7 @@ from aspectra.text.parses import ROOT, Parse, Token
 
 Parser = Callable[[Sequence[str]], list[Parse]]
 _CONTRACTION = re.compile(r"(?i)(?<=\w)(n't|'(?:s|m|d|re|ve|ll))\b")
+_EMOJI = regex.compile(r"[\p{So}\p{Extended_Pictographic}\p{Emoji_Modifier}\u200d\ufe0f\u20e3]")
 # A parser's memory grows with the text, so an endless sentence is read in pieces.
 _MOST_WORDS = 1_000
 
@@ -35,8 +38,10 @@ def sentences_of(documents: Sequence[Document], parser: Parser) -> list[list[tup
         for sentence in document.sentences
         for words in (sentence.words[at : at + _MOST_WORDS] for at in range(0, len(sentence.words), _MOST_WORDS))
     ]
+    # Labels have few emoji, so the tagger would take one for the rest of a term. As spaces, they keep the offsets.
+    texts = [_EMOJI.sub(" ", plain.text) for *_, plain in pieces]
     found: list[list[tuple[Span, Parse]]] = [[] for _ in documents]
-    for (number, span, shift, plain), parse in zip(pieces, parser([piece[-1].text for piece in pieces]), strict=True):
+    for (number, span, shift, plain), parse in zip(pieces, parser(texts), strict=True):
         moved = (t._replace(start=shift + plain.starts[t.start], end=shift + plain.ends[t.end - 1]) for t in parse)
         found[number].append((span, tuple(moved)))
     return found

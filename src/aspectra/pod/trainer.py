@@ -28,6 +28,10 @@ logger = logging.getLogger(__name__)
 
 _FEWEST_TEXTS = 10
 _FEWEST_TO_HOLD_OUT = 50
+_NO_CONTEXTS = (
+    "Dependency contexts need pod or wdemb embeddings from this language's spaCy parses, and these are not. "
+    "Add --without dependency-context."
+)
 _NO_PARSER = "Or train with --vectors and --without parse, which needs no parser."
 
 
@@ -35,19 +39,17 @@ def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
     _check(options)
     examples = _with_terms(examples)
     settings = _settings(options)
+    if settings.dependency_context and options.unlabelled and is_conllu(options.unlabelled):
+        raise AspectraError(_NO_CONTEXTS)
     if settings.needs_parser:
         require_parser(options.language, _NO_PARSER)
     parser = partial(parse_texts, language=options.language) if settings.needs_parser else unparsed
     by_text = [tagged for tagged in tagged_sentences(examples, parser) if tagged]
     sentences = [sentence for tagged in by_text for sentence in tagged]
     embeddings = _read(options.vectors, sentences) if options.vectors else _learnt(examples, settings, options)
-    if settings.dependency_context and not (
-        embeddings.has_paths and embeddings.parser == pipeline_name(options.language)
-    ):
-        raise AspectraError(
-            "Dependency contexts need pod or wdemb embeddings from this language's spaCy parses, and these are not. "
-            "Add --without dependency-context."
-        )
+    from_spacy = embeddings.has_paths and embeddings.parser == pipeline_name(options.language)
+    if settings.dependency_context and not from_spacy:
+        raise AspectraError(_NO_CONTEXTS)
     record = {"preset": options.preset or "default", "seed": options.seed, "sentences": len(sentences)}
     if len(by_text) >= _FEWEST_TO_HOLD_OUT:
         record["held_out_f1"] = _held_out_f1(by_text, embeddings, settings, options.seed)
@@ -76,7 +78,12 @@ def _with_terms(examples: Sequence[Example]) -> list[Example]:
         raise AspectraError(f"pod learns terms, and only {count} texts have one. Label at least {_FEWEST_TEXTS}.")
     if len(usable) < len(examples):
         logger.info("Left out %d texts from labels without terms.", len(examples) - len(usable))
-    return usable
+    # A copy of a text would seem known to the held-out score, and to the lexicon's folds.
+    merged: dict[str, Example] = {}
+    for example in usable:
+        earlier = merged.get(example.text, example)
+        merged[example.text] = replace(earlier, opinions=tuple(dict.fromkeys(earlier.opinions + example.opinions)))
+    return list(merged.values())
 
 
 def _settings(options: TrainingOptions) -> TaggerSettings:
@@ -110,7 +117,7 @@ def _learnt(examples: Sequence[Example], settings: TaggerSettings, options: Trai
     try:
         with folder_or_temporary(options.checkpoints) as folder:
             name = str(corpus or "The labelled text")
-            return embed_corpus(source, name, changes, options.language, options.seed, None, folder)[0]
+            return embed_corpus(source, name, changes, options.language, options.seed, options.threads, folder)[0]
     except CorpusTooSmall:
         if corpus or not settings.words:
             raise

@@ -49,6 +49,8 @@ def pipeline_name(language: str) -> str:
 
 def require_parser(language: str, alternative: str) -> None:
     """Stop if the language's pipeline is missing. ``alternative`` tells the user how to do without it."""
+    if language == "mul":
+        raise AspectraError(f"spaCy parses one language at a time. Name it with --language. {alternative}")
     name = pipeline_name(language)
     try:
         metadata.version(name)

@@ -86,9 +86,8 @@ class Decoder:
             opinions += self._unspoken_for(sentence, scores, opinions, settings.mentioned_threshold)
         return opinions
 
-    def judge(self, span: Span, sentence: Span, window: Window, scores: Array) -> Opinion:
+    def judge(self, span: Span, sentence: Span, mean: Array) -> Opinion:
         """The opinion on a span that is taken to be a term. Its confidence is that of the polarity alone."""
-        mean = mean_scores(scores, window.tokens(window.locate(span)))
         polarity, sureness = self.polarity(mean[self.columns.polarity])
         return Opinion(span, None, self.categorise(mean[self.columns.meaning]), polarity, round(sureness, 3), sentence)
 

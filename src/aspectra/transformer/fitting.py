@@ -25,7 +25,6 @@ from aspectra.transformer.windows import Windower
 logger = logging.getLogger(__name__)
 
 _WARM_UP = 0.06
-_HEAD_RATE = 1e-3
 _SAMPLES = 100
 _SECONDS_BETWEEN_NOTICES = 60
 _SECONDS_BETWEEN_SAVES = 300
@@ -41,6 +40,7 @@ class Schedule:
     learning_rate: float
     batch_tokens: int
     seed: int
+    head_learning_rate: float = 1e-3
     # The head for opinions without words starts far from saying yes, and a few labels must move it all the way.
     unnamed_learning_rate: float = 1e-2
     # What a category means, where its name alone says too little.
@@ -79,6 +79,8 @@ def fit(
     peaks = [group["lr"] for group in optimizer.param_groups]
     done = 0
     if saved := progress.load("fitting"):
+        if saved["of"] != len(batches):
+            raise AspectraError(f"{progress.folder}: was saved by a run on other examples. Delete it.")
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["steps"]
@@ -94,7 +96,7 @@ def fit(
         network.train()
         # A fixed divisor gives each token the same weight in a full batch and in a short one.
         torch.autograd.backward(loss(batch) * 20 / schedule.batch_tokens)
-        if not torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True).isfinite():
+        if not torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0).isfinite():
             raise AspectraError(f"Training diverged at the rate {schedule.learning_rate}. Lower --learning-rate.")
         optimizer.step()
         optimizer.zero_grad()
@@ -105,7 +107,7 @@ def fit(
             yield replace(checkpoint, epoch=bisect_right(ends, step + 1))
         if step + 1 in ends or time.monotonic() - kept > _SECONDS_BETWEEN_SAVES:
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "steps": step + 1}
-            progress.save("fitting", state)
+            progress.save("fitting", state | {"of": len(batches)})
             kept = time.monotonic()
 
 
@@ -170,10 +172,13 @@ def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
         "encoder.": schedule.learning_rate,
         "heads.unnamed.": schedule.unnamed_learning_rate,
         "heads.mentioned.": schedule.unnamed_learning_rate,
-        "link_bias": 10 * _HEAD_RATE,
+        "link_bias": 10 * schedule.head_learning_rate,
     }
     groups = [
-        {"params": [parameter], "lr": next((rates[part] for part in rates if name.startswith(part)), _HEAD_RATE)}
+        {
+            "params": [parameter],
+            "lr": next((rates[part] for part in rates if name.startswith(part)), schedule.head_learning_rate),
+        }
         for name, parameter in network.named_parameters()
         if parameter.requires_grad
     ]

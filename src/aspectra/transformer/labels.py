@@ -11,6 +11,8 @@ from aspectra.storage import Manifest
 from aspectra.text import split
 from aspectra.transformer.method import Transformer
 
+SMALL_SET = 500
+_MOSTLY = 0.75
 _FEWEST_TEXTS = 10
 _MOST_HELD_OUT = 1_000
 _FEWEST_CHARACTERS_PER_EPOCH = 15_000
@@ -29,16 +31,26 @@ def describe(examples: Sequence[Example], start: Manifest | None) -> Manifest:
     inherited = inherited_layers(examples, start)
     layers = inherited.union(*(example.layers for example in examples))
     polarities = {opinion.polarity for opinion in opinions}
-    categories = tuple(sorted({opinion.category for opinion in opinions if opinion.category}))
+    categories = {opinion.category for opinion in opinions if opinion.category}
+    if start and ("categories" in inherited or _corrects(examples, start)):
+        categories.update(start.categories)
     if start and "polarity" in layers:
         polarities.update(start.polarities)
     return Manifest(
         method="transformer",
         predicts=tuple(layer for layer in LAYERS if layer in layers),
-        categories=start.categories if start and "categories" in inherited else categories,
+        categories=tuple(sorted(categories)),
         polarities=tuple(polarity for polarity in POLARITIES if polarity in polarities),
         language="en",
     )
+
+
+def _corrects(examples: Sequence[Example], start: Manifest) -> bool:
+    """Whether the labels are a few of the model's own results, corrected. They lack categories by chance."""
+    given = [opinion.category for example in examples for opinion in example.opinions if opinion.category]
+    known = sum(category in start.categories for category in given)
+    is_results = all("expressions" in example.layers for example in examples)
+    return is_results and len(examples) < SMALL_SET and known > _MOSTLY * len(given)
 
 
 def filled_in(examples: Sequence[Example], start: Transformer, layers: frozenset[Layer]) -> list[Example]:

@@ -13,11 +13,20 @@ from aspectra.geometry import unit_rows
 from aspectra.records import Opinion, Span
 from aspectra.storage import Manifest, StoredModel
 from aspectra.text import Document
-from aspectra.transformer.decoding import Categoriser, Decoder
-from aspectra.transformer.layout import GRAPH_FILE, SETTINGS_FILE, TABLES_FILE, TOKENIZER_FILE, Array, Columns, Settings
+from aspectra.transformer.decoding import Categoriser, Decoder, mean_scores
+from aspectra.transformer.layout import (
+    GRAPH_FILE,
+    SETTINGS_FILE,
+    TABLES_FILE,
+    TOKENIZER_FILE,
+    Array,
+    Columns,
+    Settings,
+    Tokens,
+)
 from aspectra.transformer.memory import RecentSentences
 from aspectra.transformer.runtime import open_session, run_fused, run_traced
-from aspectra.transformer.windows import Window, Windower
+from aspectra.transformer.windows import Windower
 
 # Yields each window's tag probabilities and scores, a row for each token.
 Run = Callable[[Sequence[list[int]]], Iterator[tuple[Array, Array]]]
@@ -59,20 +68,32 @@ class Transformer:
         return [tuple(sorted(opinions, key=_place)) for opinions in found]
 
     def judge(self, documents: Sequence[Document], spans: Sequence[Sequence[Span]]) -> list[list[Opinion | None]]:
-        asked: list[tuple[int, Span, Window, list[int]]] = []
-        for number, (document, wanted) in enumerate(zip(documents, spans, strict=True)):
-            for sentence in document.sentences if wanted else ():
-                for window in self.windower.windows(sentence):
-                    located = enumerate(map(window.locate, wanted))
-                    if here := [index for index, words in located if words and words.start in window.owned]:
-                        asked.append((number, document.span(sentence), window, here))
+        asked = [self._places(document, wanted) for document, wanted in zip(documents, spans, strict=True)]
+        windows = list(dict.fromkeys(ids for places in asked for ids, _, _ in places.values()))
+        outputs = (scores for _, scores in self.run(list(map(list, windows))))
+        by_window: dict[tuple[int, ...], list[tuple[int, int, Tokens, Span]]] = {ids: [] for ids in windows}
+        for number, places in enumerate(asked):
+            for index, (ids, tokens, sentence) in places.items():
+                by_window[ids].append((number, index, tokens, sentence))
         judged: list[list[Opinion | None]] = [[None] * len(wanted) for wanted in spans]
-        outputs = self.run([window.ids for _, _, window, _ in asked])
-        for (number, within, window, here), output in zip(asked, outputs, strict=True):
-            for index in here:
-                if judged[number][index] is None:  # a span over two sentences is judged in the first
-                    judged[number][index] = self.decoder.judge(spans[number][index], within, window, output[1])
+        for here, scores in zip(by_window.values(), outputs, strict=True):
+            for number, index, tokens, sentence in here:
+                judged[number][index] = self.decoder.judge(spans[number][index], sentence, mean_scores(scores, tokens))
         return judged
+
+    def _places(self, document: Document, spans: Sequence[Span]) -> dict[int, tuple[tuple[int, ...], Tokens, Span]]:
+        """For each span that covers a word: the window that judges it, its tokens there, and the sentence."""
+        alone, headings = {}, {}
+        for sentence in reversed(document.sentences) if spans else ():  # so that a span's first sentence wins
+            within, heading = document.span(sentence), sentence.heading
+            for window in reversed(list(self.windower.windows(sentence))):
+                for index, span in enumerate(spans):
+                    if (words := window.locate(span)) and words.start in window.owned:
+                        alone[index] = tuple(window.ids), window.tokens(words), within
+                    elif heading and heading[0].start <= span.start and span.end <= heading[-1].end:
+                        # "Service:" says nothing by itself. The verdict is in the line under it.
+                        headings[index] = tuple(window.ids), (window.starts[0], window.starts[-1]), within
+        return alone | {index: place for index, place in headings.items() if index in alone}
 
     def embed(self, phrases: Sequence[str]) -> Array:
         meaning = self.decoder.columns.meaning

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any
 
 from aspectra.records import Example
 from aspectra.scoring import score
@@ -13,6 +12,7 @@ from aspectra.storage import Manifest
 from aspectra.text import split
 from aspectra.transformer.calibration import fit_curves
 from aspectra.transformer.checkpoint import Checkpoint
+from aspectra.transformer.confidence import Curves
 from aspectra.transformer.live import predictor
 from aspectra.transformer.progress import Progress
 
@@ -33,11 +33,13 @@ class Choice:
         return fmean(self.f1.values())
 
 
-def held_out_f1(checkpoint: Checkpoint, manifest: Manifest, held_out: Sequence[Example]) -> tuple[F1, Any]:
+def held_out_f1(checkpoint: Checkpoint, manifest: Manifest, held_out: Sequence[Example]) -> tuple[F1, Curves]:
     """The F1 of each measure that applies, and the calibration curves."""
     raw = replace(checkpoint, settings=replace(checkpoint.settings, curves={}))
     found = predictor(raw, manifest).extract([split(example.text) for example in held_out])
-    return {name: round(parts["f1"], 2) for name, parts in score(held_out, found).items()}, fit_curves(held_out, found)
+    return {name: round(parts["f1"], 2) for name, parts in score(held_out, found).items()}, fit_curves(
+        held_out, found, checkpoint.settings.curves
+    )
 
 
 def summary(f1: F1) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 import torch
 
 from aspectra.errors import AspectraError
-from aspectra.formats import Reviews
 from aspectra.method import TrainingOptions
 from aspectra.records import Example
 from aspectra.storage import BUNDLED_MODEL, Manifest, StoredModel
@@ -22,15 +21,15 @@ from aspectra.transformer.live import predictor
 from aspectra.transformer.method import load
 from aspectra.transformer.network import best_device
 from aspectra.transformer.progress import Progress
-from aspectra.transformer.selection import Choice, best_epoch, held_out_f1, summary
+from aspectra.transformer.selection import F1, Choice, best_epoch, held_out_f1, summary
 from aspectra.transformer.targets import Target
 from aspectra.transformer.teaching import lessons
-from aspectra.transformer.windows import Windower
+from aspectra.workspace import digest
 
 logger = logging.getLogger(__name__)
 
-_SMALL_SET = 500
 _EPOCHS = 8
+_NOTABLE_LOSS = 3.0
 _MENTIONED_THRESHOLD = 0.5
 # Self-training: the unlabelled sentences in each epoch, and how much surer than the first model the second is taught.
 _UNLABELLED_PER_EPOCH, _SHARPNESS = 500, 2.0
@@ -55,14 +54,14 @@ class _Plan:
 
 
 def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
-    options.refuse("transformer", "parses", "vectors", "preset", "settings")
+    options.refuse("transformer", "parses", "vectors", "preset", "settings", "threads")
     aside = labels.texts_to_hold_out(examples, options.seed)
     if options.encoder is None and primary_language(options.language) != "en":
         raise AspectraError(
             f"The bundled model reads English, not {options.language!r}. Name a multilingual encoder, such as "
             "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
         )
-    unlabelled = options.unlabelled_reviews()
+    unlabelled = _unlabelled_sentences(options, {example.text for example in examples})
     held_out = [example for example in examples if example.text in aside]
     start, progress = _start(options), Progress(options.checkpoints)
     plan = _plan(examples, start, options)
@@ -82,22 +81,24 @@ def train(examples: Sequence[Example], options: TrainingOptions) -> StoredModel:
         return best_epoch(checkpoints, plan.manifest, held_out, progress.stage(stage))
 
     choice, taught = chosen("labelled", ()), []
-    if unlabelled is not None:
-        taught = _self_labelled(choice.checkpoint, plan, unlabelled, {example.text for example in examples})
-        second = chosen("unlabelled", taught)
+    if unlabelled:
+        logger.info("Self-training: labelling %d sentences, then training again with them.", len(unlabelled))
+        teacher = predictor(choice.checkpoint, plan.manifest)
+        taught = list(lessons(teacher, teacher.windower, unlabelled, _SHARPNESS))
+        second = chosen(digest(unlabelled), taught)  # standard input may bring other sentences next time
         if second.mean < choice.mean:
             logger.info("Self-training did not help on the held-out labels, so the first model is kept.")
         choice, taught = (choice, []) if second.mean < choice.mean else (second, taught)
+    _report(before, choice.f1, len(held_out))
     final = choice.checkpoint
-    if len(examples) < _SMALL_SET:
+    if len(examples) < labels.SMALL_SET:
         logger.info("Training again on all %d texts, as a small set has no labels to spare.", len(examples))
-        *_, last = plan.fit(examples, final.epoch, taught, progress.stage("all"))
+        *_, last = plan.fit(examples, final.epoch, taught, progress.stage(f"all-{digest(unlabelled)}"))
         final = replace(last, settings=final.settings)
-    logger.info("After training, held-out F1: %s.", summary(choice.f1))
     record = {"epoch": final.epoch, "self_labelled": len(taught), "f1_before": before, "held_out_f1": choice.f1}
     stored = export(final, replace(plan.manifest, training={**plan.manifest.training, **record}))
     exported = load(stored)
-    if not any(exported.extract([split(example.text)])[0] for example in examples[:_SMALL_SET]):
+    if not any(exported.extract([split(example.text)])[0] for example in examples[: labels.SMALL_SET]):
         raise AspectraError("The model learnt to find nothing, even in its own labels. Add labels, or raise --epochs.")
     return stored
 
@@ -112,7 +113,7 @@ def _start(options: TrainingOptions) -> Checkpoint:
 def _plan(examples: Sequence[Example], start: Checkpoint, options: TrainingOptions) -> _Plan:
     wide = start.network.encoder.config.hidden_size > SMALL_WIDTH
     # A few labels should not undo what a model knows.
-    rate = 5e-5 if wide or (start.manifest and len(examples) < _SMALL_SET) else 1e-4
+    rate = 5e-5 if wide or (start.manifest and len(examples) < labels.SMALL_SET) else 1e-4
     schedule = Schedule(
         options.learning_rate or rate,
         batch_tokens=512 if wide else 256,
@@ -133,21 +134,36 @@ def _plan(examples: Sequence[Example], start: Checkpoint, options: TrainingOptio
 
 
 def _shows_all_categories(examples: Sequence[Example]) -> bool:
-    """Whether the labels can teach which categories a sentence has: they give one to each opinion, named or not."""
-    return all(
+    """Whether the labels can teach which categories a sentence has: many, with one for each opinion, named or not."""
+    return len(examples) >= labels.SMALL_SET and all(
         {"categories", "unnamed", "terms"} <= example.layers and all(opinion.category for opinion in example.opinions)
         for example in examples
     )
 
 
-def _self_labelled(teacher: Checkpoint, plan: _Plan, reviews: Reviews, labelled: set[str]) -> list[Target]:
-    """A random sample of the reviews' sentences, as the model labels them. Only the sample is held in memory."""
-    wanted, chance = _UNLABELLED_PER_EPOCH * (plan.options.epochs or _EPOCHS), random.Random(plan.options.seed)
+def _report(before: F1, after: F1, texts: int) -> None:
+    logger.info("After training, held-out F1: %s.", summary(after))
+    if worse := [measure for measure in after if after[measure] < before.get(measure, 0) - _NOTABLE_LOSS]:
+        logger.warning(
+            "On these %d texts, training lowered %s. With few texts that may be chance, and results that were left "
+            "as the model gave them flatter its score before. Compare the two models with `aspectra evaluate`.",
+            texts,
+            ", ".join(worse),
+        )
+
+
+def _unlabelled_sentences(options: TrainingOptions, labelled: set[str]) -> list[str]:
+    """A random sample of the file's sentences. Only the sample is held in memory."""
+    if (reviews := options.unlabelled_reviews()) is None:
+        return []
+    wanted, chance = _UNLABELLED_PER_EPOCH * (options.epochs or _EPOCHS), random.Random(options.seed)
     rows = set(chance.sample(range(1, len(reviews) + 1), min(wanted, len(reviews))))
     documents = [split(review.text) for review in reviews if review.row in rows and review.text not in labelled]
-    readable = [document for document in documents if not other_language(document, plan.options.language)]
+    readable = [document for document in documents if not other_language(document, options.language)]
     sentences = sorted({d.span(sentence).text for d in readable for sentence in d.sentences} - labelled)
-    sentences = chance.sample(sentences, min(wanted, len(sentences)))
-    logger.info("Self-training: labelling %d unlabelled sentences, then training again with them.", len(sentences))
-    student = Windower(teacher.tokenizer_json, teacher.settings)
-    return list(lessons(predictor(teacher, plan.manifest), student, sentences, _SHARPNESS))
+    if not sentences:
+        raise AspectraError(
+            f"{options.unlabelled}: has no review in {options.language!r} besides the labelled ones. "
+            "Name another file, or leave out --unlabelled."
+        )
+    return chance.sample(sentences, min(wanted, len(sentences)))
