@@ -38,8 +38,8 @@ LARGE_EPOCHS = {
     "2016 restaurants": 4,
     "2014 laptops": 3,
     "2014 restaurants": 3,
-    "2015 restaurants": 3,
-    "2016 laptops": 3,
+    "2015 restaurants": 2,
+    "2016 laptops": 2,
     "MAMS (ATSA)": 1,
 }
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

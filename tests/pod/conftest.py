@@ -20,10 +20,12 @@ def conllu(*sentences):
 
 @pytest.fixture(scope="session")
 def corpus_file(tmp_path_factory):
-    """Dishes have tastes and people have manners, so good vectors tell the two apart."""
+    """Dishes mostly have tastes and people manners, so good vectors tell the two apart."""
     chance, sentences = random.Random(0), []
     for _ in range(1_500):
         nouns, verb, adjectives = chance.choice([(DISHES, "tastes", TASTES), (PEOPLE, "acts", MANNERS)])
+        adjectives = adjectives * 9 + TASTES + MANNERS  # GloVe learns from ratios, and nothing from a count of zero
+        verb = chance.choice([verb] * 9 + ["tastes", "acts"])
         sentences.append(
             [
                 ("the", "DT", 3, "det"),
