@@ -17,8 +17,15 @@ from aspectra.categories import OTHER
 from aspectra.scoring import score
 
 sys.path.append(str(Path(__file__).parent.parent / "recipes"))
+from corpus import in_labelled_reviews
 from general_categories import from_table
 
+TEST_SETS = (
+    "semeval/2016/EN_REST_SB1_TEST.xml.gold",
+    "semeval/2016/EN_LAPT_SB1_TEST_.xml.gold",
+    "labelled/memd-absa/*/Test.json",
+    "labelled/oats/*/test.txt",
+)
 # From a set's categories to those asked for. The first pattern that matches wins; None is a label left out.
 Mapping = Sequence[tuple[str, str | None]]
 RESTAURANTS: Mapping = [
@@ -88,23 +95,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "laptops.yaml")).write_text(LAPTOP_DESCRIPTIONS, "utf-8")
         laptops = load(categories=path)
+    restaurants_2016, laptops_2016, memd, oats = (labels(arguments.data, [files]) for files in TEST_SETS)
+    general, restaurants = load(), load(categories="restaurants")
     runs = {
-        "SemEval 2016 restaurants | `restaurants`, 7": (
-            load(categories="restaurants"),
-            "semeval/2016/EN_REST_SB1_TEST.xml.gold",
-            partial(by_table, RESTAURANTS),
-        ),
-        "SemEval 2016 laptops | a file of 13": (
-            laptops,
-            "semeval/2016/EN_LAPT_SB1_TEST_.xml.gold",
-            partial(by_table, LAPTOPS),
-        ),
-        "MEMD | `general`, 14": (load(), "labelled/memd-absa/*/Test.json", from_table),
-        "OATS | `general`, 14": (load(), "labelled/oats/*/test.txt", from_table),
+        "SemEval 2016 restaurants | `restaurants`, 7": (restaurants, restaurants_2016, partial(by_table, RESTAURANTS)),
+        "SemEval 2016 laptops | a file of 13": (laptops, laptops_2016, partial(by_table, LAPTOPS)),
+        "MEMD | `general`, 14": (general, memd, from_table),
+        "OATS | `general`, 14": (general, oats, from_table),
+        "OATS, without its unlabelled reviews | `general`, 14": (general, in_labelled_reviews(oats), from_table),
     }
-    rows = (
-        [name, *row(model, labels(arguments.data, [files]), rename)] for name, (model, files, rename) in runs.items()
-    )
+    rows = ([name, *row(*run)] for name, run in runs.items())
     table("Categories", ["Test set", "Categories", "Sentences scored", "P / R / F1", "`other`"], rows)
 
 

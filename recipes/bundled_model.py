@@ -35,7 +35,7 @@ TEACHER_SCHEDULE = replace(SCHEDULE, learning_rate=7e-5, frozen_layers=4, keeps_
 # The share of each source drawn anew for each epoch. The noisier sources get less of the training time.
 TEACHER_SHARES = {"memd": 1.0, "dmaste": 0.7, "oats": 0.12, "phones": 0.3, "mams": 0.35}
 STUDENT_SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
-DISTILLING_SHARES = {"memd": 0.4, "dmaste": 0.3, "oats": 0.15, "phones": 0.3, "mams": 0.2}
+DISTILLING_SHARES = {"memd": 0.4, "dmaste": 0.3, "oats": 0.25, "phones": 0.3, "mams": 0.2}
 # Chosen on the development splits. Trained on whole sentences, the model misses terms in long run-on text unless
 # it reads that in short windows.
 PREDICTION = {"window": 40}

@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from events import event
@@ -33,6 +34,7 @@ _NEVER_TRAINED_ON = (
     "labelled/dmaste/grocery/dev.txt",
 )
 _PRONOUNS = {"it", "they", "them", "this", "these", "those", "that", "he", "she", "him", "her", "one", "this one"}
+_SHORTEST_UNLABELLED_REVIEW = 5
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,15 @@ def read_source(data: Path, source: str, *, development: bool = False) -> list[E
     examples = [e for path in paths for e in read_labels(path.with_name(development_name) if development else path)]
     if source == "dmaste":
         examples = [sentence for review in examples for sentence in _sentences(review)]
+    elif source == "oats":
+        examples = in_labelled_reviews(examples)
     return [_reconciled(example, source) for example in examples]
+
+
+def in_labelled_reviews(sentences: Iterable[Example]) -> list[Example]:
+    """OATS holds whole reviews that nobody labelled, written like sentences with no opinion. A long run marks one."""
+    runs = (list(run) for _, run in groupby(sentences, lambda sentence: bool(sentence.opinions)))
+    return [example for run in runs if run[0].opinions or len(run) < _SHORTEST_UNLABELLED_REVIEW for example in run]
 
 
 def _reconciled(example: Example, source: str) -> Example:

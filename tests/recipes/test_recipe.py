@@ -1,6 +1,6 @@
 import random
 
-from corpus import fingerprints, without
+from corpus import fingerprints, in_labelled_reviews, without
 from events import event
 from generated import generated
 from noise import edited, retyped, without_punctuation
@@ -16,6 +16,12 @@ def test_a_reserved_sentence_is_dropped_however_it_is_spelt():
     reserved = fingerprints("We don't like it. Great soup!")
     texts = ["we do n't like it .", "Fine tea . GREAT SOUP .", "Great soup and tea."]
     assert [e.text for e in without([Example(text, (), frozenset()) for text in texts], reserved)] == texts[2:]
+
+
+def test_a_review_that_nobody_labelled_does_not_count_as_free_of_opinions(toy_examples):
+    said, silent = toy_examples[0], Example("We came by bus.", (), frozenset())
+    kept = [*[silent] * 4, *[said] * 6]
+    assert in_labelled_reviews([*kept, *[silent] * 5, said]) == [*kept, said]
 
 
 def test_edits_carry_the_labels_along(toy_examples):
