@@ -14,6 +14,9 @@ _BULLETS = frozenset("•◦▪●‣")
 _LIST_MARKS = _BULLETS | frozenset("-–—*+·")
 _TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs"])
 _ABBREVIATIONS = frozenset(["etc", "approx", "oz", "lb", "lbs", "ft", "min", "hr", "hrs", "ave", "jr", "inc", "esp"])
+_ADDRESS_ENDINGS = frozenset(
+    ["com", "net", "org", "edu", "gov", "io", "co", "uk", "de", "ca", "in", "pdf", "txt", "doc", "exe", "jpg", "html"]
+)
 _PROS_AND_CONS = frozenset(
     ["pro", "pros", "con", "cons", "positives", "negatives", "likes", "dislikes", "advantages", "disadvantages"]
 )
@@ -82,7 +85,10 @@ def _lines(text: str, words: list[Word]) -> Iterator[tuple[list[Word], bool]]:
     for index in range(1, len(words)):
         previous, word = words[index - 1], words[index]
         gap = text[previous.end : word.start]
-        if gap in (" ", "") or not (breaks := len(_LINE_BREAK.findall(gap))):
+        if gap == " ":
+            continue
+        lost_break = word.form[0].isupper() and previous.form.islower()  # as in "goodCamera"
+        if not (breaks := len(_LINE_BREAK.findall(gap)) if gap else lost_break):
             continue
         wrapped = (
             breaks == 1
@@ -149,6 +155,13 @@ def _ends_sentence(line: Sequence[Word], stop: int, following: int) -> bool:
     contraction = stop > 1 and line[stop - 2].form == "'"
     if len(before.form) == 1 and before.form.isalpha() and not contraction:  # an initial, "e.g." or "p.m."
         return capital and (before.form.islower() or before.form == "I")
-    if after.start == line[stop].end:  # "4.50" and "example.com", but "curry.Service"
-        return capital
-    return capital or before.form.lower() not in _ABBREVIATIONS
+    if capital:
+        return True
+    if after.start == line[stop].end and not _are_plain_words(before.form, after.form):
+        return False
+    return before.form.lower() not in _ABBREVIATIONS
+
+
+def _are_plain_words(before: str, after: str) -> bool:
+    """Around a full stop with no space: "good.we", but not "4.50" or "example.com"."""
+    return before.isalpha() and after.isalpha() and before.lower() != "www" and after not in _ADDRESS_ENDINGS

@@ -26,15 +26,17 @@ _ENTITY = r"&(?:amp;){0,2}(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-
 _LETTER_ENTITY = r"&[A-Za-z](?:acute|grave|circ|uml|tilde|cedil|ring|slash);"
 # Scripts that are written without spaces give one word for each character.
 _LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+# Exports that drop line breaks leave "goodCamera". Names such as "YouTube" and "iPhone" do not match.
+_BEFORE_LOST_BREAK = r"[a-z]{3,}+(?=[A-Z][a-z])"
 _TOKEN = regex.compile(
-    rf"(?P<tag>{_TAG})"
+    rf"(?P<tag>{_TAG})|{_BEFORE_LOST_BREAK}"
     rf"|(?:{_LETTER}++[\p{{M}}\u00ad\u200c\u200d]*+|{_LETTER_ENTITY})++"
     rf"|(?P<entity>{_ENTITY})"
     r"|\p{RI}\p{RI}"
     r"|[^\s\p{Cc}\p{Cf}\p{M}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*+",
     regex.VERSION1,
 )
-_ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+|[!-~]")
+_ASCII_TOKEN = re.compile(rf"{_BEFORE_LOST_BREAK}|[A-Za-z0-9]+|[!-~]")
 _NEEDS_CARE = re.compile("[<&`]")
 _word = partial(tuple.__new__, Word)
 _PLAIN_FORMS = str.maketrans({"‘": "'", "’": "'", "´": "'", "`": "'", "“": '"', "”": '"', "\u00ad": None})
