@@ -25,6 +25,7 @@ DEVELOPMENT_SPLITS = {
     "MEMD": ["labelled/memd-absa/*/Dev.json"],
     "DMASTE": [f"labelled/dmaste/{domain}/dev.txt" for domain in ("beauty", "electronics", "fashion", "home")],
 }
+DEVELOPMENT_SPLITS["Both"] = [files for split in DEVELOPMENT_SPLITS.values() for files in split]
 CASES = Path(__file__).parent.parent / "tests" / "data" / "cases.jsonl"
 
 

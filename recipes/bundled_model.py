@@ -12,6 +12,7 @@ from pathlib import Path
 
 import torch
 from corpus import Corpus
+from sentence_head import refit_sentence_head
 from unlabelled import taught_windows
 
 from aspectra.categories import read_categories
@@ -37,8 +38,8 @@ TEACHER_SHARES = {"memd": 1.0, "dmaste": 0.7, "oats": 0.12, "phones": 0.3, "mams
 STUDENT_SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams": 0.35}
 DISTILLING_SHARES = {"memd": 0.4, "dmaste": 0.3, "oats": 0.25, "phones": 0.3, "mams": 0.2}
 # Chosen on the development splits. Trained on whole sentences, the model misses terms in long run-on text unless
-# it reads that in short windows.
-PREDICTION = {"window": 40}
+# it reads that in short windows. The threshold for `other` serves both complete sets of categories and partial ones.
+PREDICTION = {"window": 40, "category_threshold": 0.5, "trained_category_threshold": 0.3, "mentioned_threshold": 0.5}
 
 logger = logging.getLogger("aspectra.recipe")
 
@@ -56,6 +57,7 @@ def main() -> None:
     corpus, work = Corpus.read(arguments.data), arguments.work
     teacher = trained_teacher(corpus, work)
     student = distilled(first_student(corpus, work), teacher, corpus, arguments.data, work)
+    refit_sentence_head(student, corpus, MODEL.categories)
     publish(student, corpus, arguments.output)
 
 

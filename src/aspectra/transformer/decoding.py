@@ -23,6 +23,9 @@ from aspectra.transformer.layout import (
 from aspectra.transformer.tagging import tagged_expressions, tagged_terms
 from aspectra.transformer.windows import Window
 
+# What the log of a category's probability in the sentence counts for, beside an opinion's cosine with it.
+_SENTENCE_WEIGHT = 0.1
+
 
 @dataclass(frozen=True, slots=True)
 class Categoriser:
@@ -32,14 +35,15 @@ class Categoriser:
     vectors: Array
     floor: float | None = None
 
-    def __call__(self, meaning: Array) -> str | None:
+    def __call__(self, meaning: Array, mentioned: Array | None = None) -> str | None:
+        """``mentioned`` holds the log-odds that the sentence has each category, and settles close calls."""
         if not self.names:
             return None
-        similarities = self.vectors @ meaning
-        best = int(similarities.argmax())
-        if self.floor is not None and similarities[best] < self.floor * math.sqrt(meaning @ meaning):
+        cosines = self.vectors @ meaning / (math.sqrt(meaning @ meaning) or 1.0)
+        if self.floor is not None and cosines.max() < self.floor:
             return OTHER
-        return self.names[best]
+        leaning = cosines if mentioned is None else cosines - _SENTENCE_WEIGHT * np.logaddexp(0, -mentioned)
+        return self.names[int(leaning.argmax())]
 
 
 class _Found(NamedTuple):
@@ -75,15 +79,17 @@ class Decoder:
         expression_runs = tagged_expressions(expression_tags, settings) if "expressions" in predicts else ()
         terms, expressions = (list(_found(text, window, scores, runs)) for runs in (term_runs, expression_runs))
         unnamed = _Found(None, SENTENCE_TOKEN, scores[0], 1.0, owned=True)
+        threshold = settings.mentioned_threshold if self.slot_categories else None
+        mentioned = None if threshold is None else mean_scores(scores[:, self.columns.mentioned], (0, len(scores)))
         opinions = [
-            self._opinion(sentence, term, expression, probability)
+            self._opinion(sentence, term, expression, probability, mentioned)
             for term, expression, probability in self._pairs(terms, expressions, unnamed)
             if (term if term.span or expression is None else expression).owned
         ]
         if "unnamed" in predicts:
             opinions += self._wordless(sentence, scores[0], opinions)
-        if settings.mentioned_threshold is not None and self.slot_categories:
-            opinions += self._unspoken_for(sentence, scores, opinions, settings.mentioned_threshold)
+        if mentioned is not None and threshold is not None:
+            opinions += self._unspoken_for(sentence, scores[0], mentioned, opinions, threshold)
         return opinions
 
     def judge(self, span: Span, sentence: Span, mean: Array) -> Opinion:
@@ -129,13 +135,15 @@ class Decoder:
             if term.tokens not in paired:
                 yield term, None, term.probability
 
-    def _opinion(self, sentence: Span, term: _Found, expression: _Found | None, probability: float) -> Opinion:
+    def _opinion(
+        self, sentence: Span, term: _Found, expression: _Found | None, probability: float, mentioned: Array | None
+    ) -> Opinion:
         scores = term.scores + expression.scores if expression else term.scores
         polarity, sureness = self.polarity(scores[self.columns.polarity])
         return Opinion(
             term=term.span,
             expression=expression.span if expression else None,
-            category=self.categorise(scores[self.columns.meaning]),
+            category=self.categorise(scores[self.columns.meaning], mentioned),
             polarity=polarity,
             confidence=confidence(
                 probability * sureness, term.span, expression and expression.span, self.settings.curves
@@ -152,13 +160,14 @@ class Decoder:
         threshold = self.settings.unnamed_threshold
         return [self._in_slot(sentence, scores, slot, chance) for slot, chance in chances if chance > threshold]
 
-    def _unspoken_for(self, sentence: Span, scores: Array, found: Sequence[Opinion], threshold: float) -> list[Opinion]:
+    def _unspoken_for(
+        self, sentence: Span, scores: Array, mentioned: Array, found: Sequence[Opinion], threshold: float
+    ) -> list[Opinion]:
         """A category that the sentence has but no opinion took, as when one term is judged on taste and on price."""
         taken = {opinion.category for opinion in found}
-        chances = enumerate(map(sigmoid, scores[:, self.columns.mentioned].mean(axis=0).tolist()))
         return [
-            self._in_slot(sentence, scores[0], slot, chance)
-            for slot, chance in chances
+            self._in_slot(sentence, scores, slot, chance)
+            for slot, chance in enumerate(map(sigmoid, mentioned.tolist()))
             if chance > threshold and self.slot_categories[slot] not in taken
         ]
 
