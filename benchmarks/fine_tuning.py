@@ -35,7 +35,7 @@ SETS = {
 }
 # A large encoder takes minutes for each epoch on a CPU, so it gets few.
 LARGE_EPOCHS = {
-    "2016 restaurants": 4,
+    "2016 restaurants": 8,
     "2014 laptops": 3,
     "2014 restaurants": 3,
     "2015 restaurants": 2,

@@ -39,7 +39,7 @@ STUDENT_SHARES = {"memd": 1.0, "dmaste": 1.0, "oats": 0.35, "phones": 0.6, "mams
 DISTILLING_SHARES = {"memd": 0.4, "dmaste": 0.3, "oats": 0.25, "phones": 0.3, "mams": 0.2}
 # Chosen on the development splits. Trained on whole sentences, the model misses terms in long run-on text unless
 # it reads that in short windows. The threshold for `other` serves both complete sets of categories and partial ones.
-PREDICTION = {"window": 40, "category_threshold": 0.5, "trained_category_threshold": 0.3, "mentioned_threshold": 0.5}
+PREDICTION = {"window": 40, "category_threshold": 0.52, "trained_category_threshold": 0.3, "mentioned_threshold": 0.5}
 
 logger = logging.getLogger("aspectra.recipe")
 

@@ -112,7 +112,7 @@ def test_options_reach_the_reader_and_the_model(run, loads):
     out, _ = run(*f"in.csv {reading} --model mine --categories hotels --threads 3".split())
     assert json.loads(out.splitlines()[0])["text"] == "Yum\nGood soup at the cafÃ©"
     assert [(str(path), options) for path, options in loads] == [
-        ("mine", {"categories": "hotels", "threads": 3, "any_language": False})
+        ("mine", {"categories": "hotels", "threads": 3, "any_language": False, "min_confidence": 0})
     ]
 
 

@@ -9,7 +9,7 @@ from aspectra.storage import BUNDLED_MODEL
 
 def test_the_hard_cases(bundled):
     failed, total = failed_cases(bundled)
-    assert total - len(failed) >= 26, failed
+    assert total - len(failed) >= 31, failed
     assert "long-review" not in [case["kind"] for case in failed]
 
 
@@ -93,3 +93,10 @@ def test_own_categories_need_no_training(tmp_path):
 def test_a_remembered_sentence_gives_what_a_fresh_model_would(bundled):
     texts = ["The soup was great.", "We came at noon. The soup was great.", "Pros:\n- battery", "Cons:\n- battery"]
     assert [bundled.analyze(text) for text in texts] == [aspectra.load().analyze(text) for text in texts]
+
+
+def test_what_a_partial_set_of_categories_lacks_is_other(tmp_path):
+    (tmp_path / "own.yaml").write_text("Food: dishes, taste\nService: staff, waiter\n")
+    model = aspectra.load(categories=tmp_path / "own.yaml")
+    opinions = model.analyze("The soup was great. The decor was ugly. The music was too loud.").opinions
+    assert [opinion.category for opinion in opinions] == ["Food", "other", "other"]

@@ -9,9 +9,9 @@ from aspectra.transformer.checkpoint import export, from_stored
 from aspectra.transformer.graph import ARCHITECTURES, build_graph
 from aspectra.transformer.layout import GRAPH_FILE
 from aspectra.transformer.network import Network, padded
-from aspectra.transformer.ranges import input_ranges
+from aspectra.transformer.quantising import fitted_to, rounded
 from aspectra.transformer.runtime import graph_inputs, open_session
-from aspectra.transformer.weights import recover
+from aspectra.transformer.weights import MATRIX_LIMIT, quantise, recover
 
 
 def assert_same_outputs(network, graph, ids):
@@ -28,8 +28,23 @@ def test_the_graph_computes_what_pytorch_does(architecture):
     sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 4}
     config = AutoConfig.for_model(architecture, **sizes, num_hidden_layers=2, initializer_range=0.2)
     network = Network(AutoModel.from_config(config, add_pooling_layer=False), categories=3)
-    parameters, ids = {name: value.numpy() for name, value in network.state_dict().items()}, [2, 7, 31, 7, 49, 5, 3]
-    assert_same_outputs(network, build_graph(parameters, config.to_dict(), input_ranges(network, [ids])), ids)
+    ids = [2, 7, 31, 7, 49, 5, 3]
+    parameters, ranges = fitted_to(network, [ids])
+    assert_same_outputs(network, build_graph(parameters, config.to_dict(), ranges), ids)
+
+
+def test_rounding_keeps_an_update_that_is_smaller_than_a_step():
+    def stored(weight):
+        values, scales = quantise(weight.numpy(), MATRIX_LIMIT)
+        return torch.tensor(values * scales[:, None])
+
+    torch.manual_seed(0)
+    start, direction = stored(torch.randn(8, 200)), torch.randn(200).sign()
+    inputs = direction + 0.3 * torch.randn(500, 200)
+    tuned = start + 0.2 * start.abs().amax(1, keepdim=True) / MATRIX_LIMIT * direction
+    learnt = (inputs @ (tuned - start).T).norm()
+    assert (inputs @ (stored(tuned) - tuned).T).norm() > 0.7 * learnt
+    assert (inputs @ (stored(rounded(tuned, inputs)) - tuned).T).norm() < 0.1 * learnt
 
 
 def test_a_windows_scores_are_the_same_to_the_bit_among_any_neighbours(bundled):

@@ -16,6 +16,7 @@ from aspectra.report.terms import content_words
 
 _IDEAL_LENGTH = 70
 _LONGEST = 150
+_LONGEST_EXPRESSION = 20
 _FINALISTS = 100
 _SAMPLE = 40
 _BOILERPLATE_WORDS = 5
@@ -61,7 +62,7 @@ def repeated_sentence(index: Index, selection: Selection) -> str | None:
 
 
 def _merit(index: Index, candidates: NDArray[np.intp], selection: Selection) -> NDArray[np.float64]:
-    """Sure, of readable length, in usual words, and from a review whose rating agrees."""
+    """Sure, of readable length, in few and usual words, naming its target, and from a review whose rating agrees."""
     opinions = index.opinions[candidates]
     length = np.maximum(opinions["sentence_end"] - opinions["sentence_start"], 1)
     merit: NDArray[np.float64] = (
@@ -70,6 +71,8 @@ def _merit(index: Index, candidates: NDArray[np.intp], selection: Selection) -> 
         - 0.5 * (length > _LONGEST)
         + 0.2 * _commonness(opinions["expression"])
         + 0.2 * _commonness(opinions["term"])
+        + 0.3 * (opinions["term"] > 0)
+        - 0.3 * (opinions["expression_end"] - opinions["expression_start"] > _LONGEST_EXPRESSION)
     )
     if index.facets.ratings and selection.polarity is not None:
         ratings = index.facets.ratings.values

@@ -25,7 +25,7 @@ from aspectra.transformer.layout import (
     Settings,
 )
 from aspectra.transformer.network import BY_CATEGORY, Network
-from aspectra.transformer.ranges import input_ranges
+from aspectra.transformer.quantising import fitted_to
 from aspectra.transformer.weights import recover
 
 SMALL_WIDTH = 384
@@ -130,8 +130,8 @@ def export(checkpoint: Checkpoint, manifest: Manifest) -> StoredModel:
     network = checkpoint.network.cpu()
     if checkpoint.settings.fused:
         config = {key: getattr(network.encoder.config, key) for key in _CONFIG_KEYS}
-        parameters = {name: value.numpy() for name, value in network.state_dict().items()}
-        graph = build_graph(parameters, config, input_ranges(network, checkpoint.samples))
+        parameters, ranges = fitted_to(network, checkpoint.samples)
+        graph = build_graph(parameters, config, ranges)
     else:
         config = json.loads(network.encoder.config.to_json_string())
         graph = traced.trace_graph(network, checkpoint.settings.window)

@@ -34,6 +34,8 @@ class Categoriser:
     names: Sequence[str]
     vectors: Array
     floor: float | None = None
+    # What a term counts for beside its expression.
+    term_weight: float = 1.0
 
     def __call__(self, meaning: Array, mentioned: Array | None = None) -> str | None:
         """``mentioned`` holds the log-odds that the sentence has each category, and settles close calls."""
@@ -140,10 +142,13 @@ class Decoder:
     ) -> Opinion:
         scores = term.scores + expression.scores if expression else term.scores
         polarity, sureness = self.polarity(scores[self.columns.polarity])
+        meaning = scores[self.columns.meaning]
+        if term.span and self.categorise.term_weight != 1:
+            meaning = meaning + (self.categorise.term_weight - 1) * term.scores[self.columns.meaning]
         return Opinion(
             term=term.span,
             expression=expression.span if expression else None,
-            category=self.categorise(scores[self.columns.meaning], mentioned),
+            category=self.categorise(meaning, mentioned),
             polarity=polarity,
             confidence=confidence(
                 probability * sureness, term.span, expression and expression.span, self.settings.curves

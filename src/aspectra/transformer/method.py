@@ -110,7 +110,9 @@ class Transformer:
             if phrase.strip()
         ]
         vectors = self.embed([phrase for _, phrase in parts])
-        categorise = Categoriser([name for name, _ in parts], vectors, self.decoder.settings.category_threshold)
+        # Descriptions mostly name things, and "lovely" would pull "wine" towards "delicious".
+        floor = self.decoder.settings.category_threshold
+        categorise = Categoriser([name for name, _ in parts], vectors, floor, term_weight=2.0)
         changed = copy.copy(self)
         changed.decoder = replace(self.decoder, categorise=categorise, slot_categories=())
         changed._recent = RecentSentences()

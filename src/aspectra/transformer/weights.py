@@ -10,7 +10,7 @@ from onnx import numpy_helper
 from aspectra.transformer.layout import Array
 
 # On CPUs without VNNI, products of 8-bit activations and 8-bit weights can saturate. Seven bits cannot.
-_MATRIX_LIMIT = 63
+MATRIX_LIMIT = 63
 _TABLE_LIMIT = 127
 _FUSED = "+"
 _SCALE = ":scale"
@@ -47,7 +47,7 @@ class Weights:
 
     def matrix(self, *names: str) -> tuple[str, str]:
         """Several linear layers that read the same input become one product."""
-        values, scales = quantise(self._stacked(names), _MATRIX_LIMIT)
+        values, scales = quantise(self._stacked(names), MATRIX_LIMIT)
         name = _FUSED.join(names)
         return self.constant(name + _TRANSPOSED, values.T), self.constant(name + _SCALE, scales)
 
