@@ -83,7 +83,7 @@ def _arcs(tokens: Ints) -> tuple[Ints, Ints, Ints]:
     """Every arc from both its ends: a word, the other word, and the relation with its direction."""
     dependents = np.flatnonzero(tokens[:, HEAD])
     ends = np.column_stack([tokens[dependents, WORD], tokens[dependents + tokens[dependents, HEAD], WORD]])
-    relations: Ints = 2 * tokens[dependents, RELATION, None] + np.arange(2, dtype=np.int32)
+    relations = np.add.outer(2 * tokens[dependents, RELATION], [0, 1]).astype(np.int32)
     return ends.ravel(), ends[:, ::-1].ravel(), relations.ravel()
 
 

@@ -38,7 +38,7 @@ def rounded(weight: Tensor, inputs: Tensor) -> Tensor:
     peaks = weight.abs().amax(dim=1).clamp(min=1e-12)
     steps = (weight.T * (MATRIX_LIMIT / peaks)).contiguous()
     # A row's largest weight sets its scale, so it stays where it is.
-    pinned = weight.abs().T == peaks
+    pinned = peaks == weight.abs().T
     lowest, highest = (torch.where(pinned, steps.round(), sign * MATRIX_LIMIT) for sign in (-1, 1))
     for first in range(0, len(steps), _BLOCK):
         past, errors = min(first + _BLOCK, len(steps)), []
