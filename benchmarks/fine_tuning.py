@@ -67,8 +67,8 @@ class Runs:
         return json.loads(path.read_text())
 
     def few(self) -> Iterator[list[str]]:
-        for size in (50, 128):
-            runs = [self.scores("few", "2014 restaurants", size, seed) for seed in SEEDS]
+        for size, seeds in ((50, SEEDS[:1]), (128, SEEDS)):
+            runs = [self.scores("few", "2014 restaurants", size, seed) for seed in seeds]
             yield row(f"{size} sentences of 2014 restaurants", runs)
 
     def unlabelled(self) -> Iterator[list[str]]:
