@@ -127,6 +127,11 @@ def _prepared(
         vectors = vectors - torch.outer(vectors @ common, common)
     network = with_categories(start, categories, vectors.detach()).to(best_device())
     network.freeze(schedule.frozen_layers)
+    shown = {placed.opinion.category for target in targets for placed in target.opinions}
+    if start.manifest and set(categories) & set(start.manifest.categories) - shown:
+        # Labels that lack some of the model's categories would spread the others over them, so only new ones move.
+        is_new = torch.tensor([[name not in start.manifest.categories] for name in categories], device=best_device())
+        network.category_vectors.register_hook(lambda gradient: gradient * is_new)  # type: ignore[no-untyped-call]
     return network, Loss(network, category_anchors, anchors)
 
 
