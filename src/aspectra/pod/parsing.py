@@ -39,7 +39,7 @@ def _parsed(texts: list[str], language: str) -> Chunk:
     for text in texts:
         plain = without_markup(text).text
         pieces += textwrap.wrap(plain, _LONGEST_TEXT) if len(plain) > _LONGEST_TEXT else [plain]
-    return Chunk.of(parse_texts(pieces, language))
+    return Chunk.of(parse_texts(pieces, language, quiet=True))
 
 
 def _groups(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

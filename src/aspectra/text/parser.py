@@ -61,12 +61,14 @@ def require_parser(language: str, alternative: str) -> None:
         ) from error
 
 
-def parse_texts(texts: Sequence[str], language: str) -> list[Parse]:
+def parse_texts(texts: Sequence[str], language: str, *, quiet: bool = False) -> list[Parse]:
     """Parse with content words as heads, through the cache. spaCy is imported only if the cache lacks a text."""
     name = pipeline_name(language)
     store = _Cache(_cache_folder() / f"parses-{name}-{metadata.version(name)}.sqlite")
     arcs = store.read(texts)
     if missing := [text for text in dict.fromkeys(texts) if text not in arcs]:
+        if not quiet:
+            logger.info("Parsing %d texts.", len(missing))
         parsed = zip(missing, _run_spacy(name, missing), strict=True)
         while batch := dict(islice(parsed, _BATCH)):
             store.write(batch)
