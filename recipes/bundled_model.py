@@ -1,8 +1,8 @@
 """Rebuild the bundled model: python recipes/bundled_model.py --data DIR --work FOLDER
 
-Release 0.1.0's model is both the start and the teacher of terms and expressions. The student learns statements from
-the data's labels and those in labels/. Each stage is kept in FOLDER, so the same command resumes. It holds pickles, so
-use no folder but your own, and empty it after a change.
+Release 0.1.0's model is both the start and the teacher of terms and expressions. It learns statements from the data's
+labels and those in labels/, and is then pruned. Each stage is kept in FOLDER, so the same command resumes. It holds
+pickles, so use no folder but your own, and empty it after a change.
 """
 
 import argparse
@@ -17,8 +17,10 @@ from typing import TypeVar
 
 import torch
 from corpus import Corpus, fingerprints, without
-from distilling import plain_excerpts, to_complete
+from distilling import plain_excerpts, plain_reviews, to_complete
+from imitating import batches_of, imitate
 from meanings import ENCODER, Meanings
+from pruning import prune
 from statement_labels import Labelled, given_labels, own_labels
 from terse import terse
 from turned import turned
@@ -38,12 +40,13 @@ from aspectra.models.storage import (
 from aspectra.records import LAYERS, Example
 from aspectra.text import split
 from aspectra.transformer.inference.method import load
+from aspectra.transformer.inference.windows import Windower
 from aspectra.transformer.model_files import SETTINGS_FILE, Settings
 from aspectra.transformer.training.calibration import fit_curves
 from aspectra.transformer.training.checkpoint import Checkpoint, export, from_stored, open_checkpoint
 from aspectra.transformer.training.fitting import Epoch, Schedule, fit
 from aspectra.transformer.training.progress import Progress
-from aspectra.transformer.training.targets import Lesson
+from aspectra.transformer.training.targets import Lesson, example_of
 from aspectra.transformer.training.teaching import lessons
 
 TEACHER = "a252e87:src/aspectra/bundled"
@@ -57,6 +60,8 @@ SHARES = {"memd": 0.7, "dmaste": 0.55, "oats": 0.07, "phones": 0.2, "mams": 0.2}
 PLAIN, PHRASES, GENERATED, TERSE = 1_500, 12_000, 900, 700
 # The last stage: this share of an epoch, with so many judgements that their frame turns round.
 LAST_SHARE, TURNED, LAST_RATE = 0.5, 1_500, 3e-5
+# The share of the heads' and neurons' time that pruning keeps, and the most tokens in a random phrase.
+KEPT_SHARE, PRUNING_BATCHES, SNIPPET, ROUNDING_WINDOWS = 0.5, 80, 7, 400
 READING = {"window": 72, "packed": True, "spells_emoji": True, "mentioned_threshold": None}
 # Chosen on the development splits. The threshold for `other` serves both complete sets of categories and partial ones.
 PREDICTION = {
@@ -167,16 +172,49 @@ class Recipe:
 
         return self.kept("draft", train)
 
-    def student(self) -> Checkpoint:
+    def wide(self) -> StoredModel:
         """The draft takes "used to be great" for praise, as real reviews seldom leave it at that."""
 
-        def train() -> Checkpoint:
+        def train() -> StoredModel:
             rng, examples = random.Random(SEED), [text.example for text in self.labels()]
             usual, hard = self.epochs()[0], without(turned(examples, TURNED, rng), self.reserved)
             epoch = [*rng.sample(usual, int(LAST_SHARE * len(usual))), *hard]
-            return self.fitted(from_stored(self.draft()), [epoch], LAST_RATE, "student")
+            return export(self.fitted(from_stored(self.draft()), [epoch], LAST_RATE, "wide"), MODEL)
 
-        return self.kept("student", train)
+        return self.kept("wide", train)
+
+    def student(self) -> Checkpoint:
+        """The wide model with half of its heads and neurons, taught to answer as it does."""
+        wide, rng = load(self.wide()), random.Random(SEED)
+        windows = self.kept("windows", lambda: self.windows(wide.windower))
+        batches = batches_of(windows, rng)
+
+        def cut() -> Checkpoint:
+            torch.manual_seed(SEED)
+            prune((start := from_stored(self.wide())).network, batches[:PRUNING_BATCHES], KEPT_SHARE)
+            return start
+
+        def train() -> Checkpoint:
+            start = self.kept("cut", cut)
+            imitate(start.network, wide.run, batches, Progress(self.work / "narrow-progress"))
+            return replace(start, samples=random.Random(SEED).sample(windows, ROUNDING_WINDOWS))
+
+        return self.kept("narrow", train)
+
+    def windows(self, windower: Windower) -> list[list[int]]:
+        """What the narrow model imitates on: the texts that the wide one learnt from, plain reviews, and phrases."""
+        rng, examples = random.Random(SEED), [text.example for text in self.labels()]
+        taught = [example_of(item) for epoch in self.epochs() for item in epoch if not isinstance(item, str)]
+        texts = {example.text for example in (*taught, *without(turned(examples, TURNED, rng), self.reserved))}
+        texts |= plain_reviews(self.data, self.reserved, rng)
+        windows = [window.ids for text in sorted(texts) for window in windower.windows(split(text).sentences)]
+        gists = self.meanings().gists
+        phrases = {*gists, *(gist for of_phrase in gists.values() for gist in of_phrase)}
+        first, last = windows[0][0], windows[0][-1]
+        # Any few words may be a statement, or the description of a category.
+        starts = ((window[1:-1], rng.randrange(len(window) - 2)) for window in windows)
+        snippets = [[first, *ids[start : start + rng.randint(1, SNIPPET)], last] for ids, start in starts]
+        return [*windows, *map(windower.phrase, sorted(phrases)), *snippets]
 
     def record(self) -> dict[str, object]:
         sizes = {source: len(examples) for source, examples in self.corpus.training.items()}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corpus import without
-from statement_labels import Labelled, mixed_reviews
+from statement_labels import Labelled, mixed_reviews, records
 
 from aspectra.records import Example
 from aspectra.text import split
@@ -15,7 +15,7 @@ from aspectra.text import split
 _FAMILIAR = ("restaurants", "goods", "hotels")
 # Each domain's share of the plain reviews.
 _PLAIN = {"restaurants": 0.6, "goods": 0.3, "electronics": 0.1}
-_LONGEST = 250
+_LONGEST, _EXCERPTS = 250, 30_000
 
 
 def to_complete(text: Labelled) -> Example:
@@ -29,6 +29,14 @@ def plain_excerpts(data: Path, count: int, reserved: set[str], rng: random.Rando
         excerpts += [excerpt(text, rng) for text in rng.sample(texts, int(share * count))]
     plain = without((Example(text, (), frozenset()) for text in excerpts if text), reserved)
     return rng.sample(plain, len(plain))
+
+
+def plain_reviews(data: Path, reserved: set[str], rng: random.Random) -> set[str]:
+    texts = [review["text"] for review in mixed_reviews(data) if review["language"] == "en"]
+    for domain in ("restaurants", "electronics"):
+        reviews = rng.sample(records(data / "unlabelled" / f"{domain}.jsonl.gz"), _EXCERPTS)
+        texts += [excerpt(review["text"], rng) for review in reviews]
+    return {example.text for example in without((Example(text, (), frozenset()) for text in texts if text), reserved)}
 
 
 def excerpt(text: str, rng: random.Random) -> str:

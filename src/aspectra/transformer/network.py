@@ -1,5 +1,7 @@
 """The encoder and its heads in PyTorch, for training."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -72,6 +74,18 @@ class Network(nn.Module):
         self.encoder.get_input_embeddings().requires_grad_(False)
         if stack:
             stack[layers:].requires_grad_(True)
+
+
+def set_widths(encoder: PreTrainedModel, widths: Sequence[Sequence[int]]) -> None:
+    """Give each layer of a pruned BERT its own width of attention and number of neurons, with untrained weights."""
+    size = encoder.config.hidden_size
+    encoder.config.widths = widths
+    for number, (attention, neurons) in enumerate(widths):
+        shapes = dict.fromkeys((f"attention.self.{part}" for part in ("query", "key", "value")), (size, attention))
+        shapes |= {"attention.output.dense": (attention, size)}
+        shapes |= {"intermediate.dense": (size, neurons), "output.dense": (neurons, size)}
+        for name, shape in shapes.items():
+            encoder.set_submodule(f"encoder.layer.{number}.{name}", nn.Linear(*shape))
 
 
 def device_named(name: str | None) -> torch.device:

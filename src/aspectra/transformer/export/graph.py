@@ -49,7 +49,7 @@ class _Builder:
     def __init__(self, parameters: Mapping[str, Array], config: Mapping[str, Any], ranges: Ranges) -> None:
         self.weights = Weights(parameters)
         self.nodes: list[NodeProto] = []
-        self._config = config
+        self._parameters, self._config = parameters, config
         self._ranges = ranges
 
     def embeddings(self) -> str:
@@ -68,7 +68,7 @@ class _Builder:
 
     def layer(self, states: str, prefix: str) -> str:
         packed = self._linear(states, *(f"{prefix}.attention.self.{part}" for part in ("query", "key", "value")))
-        states = self._residual(self._attention(packed), states, f"{prefix}.attention.output")
+        states = self._residual(self._attention(packed, prefix), states, f"{prefix}.attention.output")
         widened = self._node("Gelu", self._linear(states, f"{prefix}.intermediate.dense"), domain=_RUNTIME)
         return self._residual(widened, states, f"{prefix}.output")
 
@@ -80,9 +80,10 @@ class _Builder:
         )
         self._linear(states, *(f"heads.{name}" for name in Columns._fields), output="scores")
 
-    def _attention(self, packed: str) -> str:
+    def _attention(self, packed: str, prefix: str) -> str:
         window, attended, *parts = (f"{packed}.{name}" for name in ("window", "attended", "query", "key", "value"))
-        heads = self._config["num_attention_heads"]
+        size = self._config["hidden_size"] // self._config["num_attention_heads"]
+        heads = len(self._parameters[f"{prefix}.attention.self.query.bias"]) // size  # a pruned layer has fewer
         nodes = [
             helper.make_node("Split", [window], parts, axis=2),
             helper.make_node("MultiHeadAttention", parts, [attended], domain=_RUNTIME, num_heads=heads),

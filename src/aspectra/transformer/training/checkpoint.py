@@ -27,7 +27,7 @@ from aspectra.transformer.model_files import (
     Array,
     Settings,
 )
-from aspectra.transformer.network import BY_CATEGORY, Network
+from aspectra.transformer.network import BY_CATEGORY, Network, set_widths
 
 SMALL_WIDTH = 384
 _WINDOW = 128
@@ -44,6 +44,7 @@ _CONFIG_KEYS = (
     "type_vocab_size",
     "layer_norm_eps",
     "pad_token_id",
+    "widths",
 )
 # On CPUs the fused attention kernel has a slow backward pass, and drawing dropout masks is slow too.
 _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "attention_probs_dropout_prob": 0.0}
@@ -125,6 +126,8 @@ def from_stored(stored: StoredModel) -> Checkpoint:
     """Take an exported model back into PyTorch."""
     config = AutoConfig.for_model(**stored.json(ENCODER_FILE) | _ENCODER_OPTIONS)
     encoder = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
+    if widths := getattr(config, "widths", None):
+        set_widths(encoder, widths)
     network = Network(encoder, len(stored.manifest.categories))
     settings = Settings(**stored.json(SETTINGS_FILE))
     rows = {name: len(value) for name, value in network.state_dict().items()}
@@ -162,7 +165,7 @@ def tables_of(network: Network) -> dict[str, Array]:
 def export(checkpoint: Checkpoint, manifest: Manifest) -> StoredModel:
     network = checkpoint.network.cpu()
     if checkpoint.settings.fused:
-        config = {key: getattr(network.encoder.config, key) for key in _CONFIG_KEYS}
+        config = {key: value for key, value in network.encoder.config.to_dict().items() if key in _CONFIG_KEYS}
         parameters, ranges = fitted_to(network, checkpoint.samples)
         graph = build_graph(parameters, config, ranges)
     else:
