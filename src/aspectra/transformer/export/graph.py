@@ -16,7 +16,7 @@ from aspectra.transformer.model_files import TAGGED, Array, Columns
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 _RUNTIME = "com.microsoft"
-_IR_VERSION = 8
+_IR_VERSION = 11
 
 # The lowest and highest value that each linear layer's input takes, by module name.
 Ranges = Mapping[str, tuple[float, float]]
@@ -37,7 +37,7 @@ def build_graph(parameters: Mapping[str, Array], config: Mapping[str, Any], rang
         [_floats("tags"), _floats("scores")],
         builder.weights.initializers,
     )
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+    opsets = [helper.make_opsetid("", 23), helper.make_opsetid(_RUNTIME, 1)]
     return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString())
 
 
@@ -85,8 +85,8 @@ class _Builder:
         size = self._config["hidden_size"] // self._config["num_attention_heads"]
         heads = len(self._parameters[f"{prefix}.attention.self.query.bias"]) // size  # a pruned layer has fewer
         nodes = [
-            helper.make_node("Split", [window], parts, axis=2),
-            helper.make_node("MultiHeadAttention", parts, [attended], domain=_RUNTIME, num_heads=heads),
+            helper.make_node("Split", [window], parts, axis=2, num_outputs=3),
+            helper.make_node("Attention", parts, [attended], q_num_heads=heads, kv_num_heads=heads),
         ]
         body = helper.make_graph(nodes, attended, [_floats(window)], [_floats(attended)])
         windows = self._node("SplitToSequence", packed, "lengths", axis=1)
