@@ -1,21 +1,21 @@
 """Load a model and stream reviews through it."""
 
+import math
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Set
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
+from collections.abc import Generator, Iterable, Iterator, Sequence, Set
+from functools import cached_property, partial
 from itertools import accumulate, chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.errors import AspectraError
 from aspectra.method import JudgesSpans, Method
-from aspectra.models.categories import built_in_sets, read_categories
+from aspectra.models.categories import Category, built_in_sets, read_categories
 from aspectra.models.storage import BUNDLED_MODEL, EMBEDDINGS, Manifest, StoredModel, blaming, read_model, write_model
+from aspectra.parallel import in_threads, is_pool_thread, on_all_cores, usable_cores
 from aspectra.records import Opinion, Polarity, Result, Review, Span
 from aspectra.routing import METHODS, Router
 from aspectra.text import Document, split
@@ -26,21 +26,19 @@ from aspectra.themes.vector_cache import VectorCache
 # A batch is what one thread takes at a time: large enough to keep it busy, small enough to share the work.
 _BATCH_CHARACTERS = 6_000
 _BATCH_REVIEWS = 256
-_BATCH_PHRASES = 512
+_FEWEST_PHRASES, _MOST_PHRASES = 16, 512
 
-_Batch = TypeVar("_Batch")
-_Item = TypeVar("_Item")
 _Record = TypeVar("_Record", Review, Result)
 
 
 class Model:
-    """A loaded model. It may be shared between threads. ``folder`` is where it came from, for messages."""
+    """A loaded model. It may be shared between threads, and pickled. ``folder`` is where it came from, for messages."""
 
     def __init__(
         self,
         stored: StoredModel,
         *,
-        categories: str | Path | None = None,
+        categories: tuple[Category, ...] | str | Path | None = None,
         themes: Themes | str | Path | None = None,
         threads: int | None = None,
         any_language: bool = False,
@@ -53,9 +51,9 @@ class Model:
             raise AspectraError(f"The number of threads is {threads}.", "Use 1 or more.")
         self.stored = stored
         self.min_confidence = min_confidence
-        self.threads = threads or _usable_cores()
+        self.threads = threads or usable_cores()
         self._folder = folder
-        wanted = None if categories is None else read_categories(categories)
+        wanted = categories if categories is None or isinstance(categories, tuple) else read_categories(categories)
         # A model that was trained on a built-in set knows it better than its descriptions could tell.
         if wanted and categories in built_in_sets() and {c.name for c in wanted} == set(stored.manifest.categories):
             wanted = None
@@ -63,6 +61,16 @@ class Model:
             self.router = Router(stored, wanted, any_language)
         self.themes = None if themes is None else read_themes(themes)
         self._assigner = None if self.themes is None else Assigner(self.themes, self.embed_statements)
+        # What makes the same model again where these files are out of reach, or have changed.
+        self.options: dict[str, Any] = {
+            "categories": wanted,
+            "themes": self.themes,
+            "any_language": any_language,
+            "min_confidence": min_confidence,
+        }
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(Model, threads=self.threads, folder=self._folder, **self.options), (self.stored,)
 
     @property
     def manifest(self) -> Manifest:
@@ -86,11 +94,11 @@ class Model:
 
     def analyze_reviews(self, reviews: Iterable[Review]) -> Iterator[Result]:
         """Like ``analyze_many``, keeping each review's row and columns. Only a few batches are read ahead."""
-        return self._in_threads(self._analyze_batch, batches(reviews))
+        return on_all_cores(self._analyze_batch, batches(reviews), self.threads)
 
     def assign_themes(self, results: Iterable[Result], themes: Themes | str | Path) -> Iterator[Result]:
         """Yield each result with its opinions' themes filled in, lazily and in order. Nothing is analysed again."""
-        return self._in_threads(Assigner(read_themes(themes), self.embed_statements).fill, batches(results))
+        return in_threads(Assigner(read_themes(themes), self.embed_statements).fill, batches(results), self.threads)
 
     def polarity(self, text: str, targets: Iterable[str | Span]) -> list[Polarity | None]:
         """Return the polarity towards each target, or None for one that is not in the text.
@@ -123,32 +131,16 @@ class Model:
         embed = (self if "statements" in self.manifest.predicts else load()).embed
 
         def in_batches(phrases: Sequence[str]) -> NDArray[np.float32]:
-            parts = [phrases[start : start + _BATCH_PHRASES] for start in range(0, len(phrases), _BATCH_PHRASES)]
-            return np.array(list(self._in_threads(embed, parts))) if len(parts) > 1 else embed(phrases)
+            shared = 1 if is_pool_thread() else self.threads
+            size = min(max(math.ceil(len(phrases) / shared), _FEWEST_PHRASES), _MOST_PHRASES)
+            parts = (phrases[start : start + size] for start in range(0, len(phrases), size))
+            return np.array(list(in_threads(embed, parts, shared)))
 
         return VectorCache(in_batches)
 
     def save(self, folder: str | Path) -> None:
         """Write the model folder, with the categories that the model was trained on."""
         write_model(self.stored, Path(folder))
-
-    def _in_threads(self, work: Callable[[_Batch], Iterable[_Item]], parts: Iterable[_Batch]) -> Iterator[_Item]:
-        parts = iter(parts)
-        if len(first := list(islice(parts, 2))) < 2:  # a thread of its own would only add to one batch's time
-            yield from chain.from_iterable(map(work, first))
-            return
-        pending: deque[Future[Iterable[_Item]]] = deque()
-        pool = ThreadPoolExecutor(self.threads, thread_name_prefix="aspectra")
-        try:
-            for batch in chain(first, parts):
-                pending.append(pool.submit(work, batch))
-                if len(pending) > 2 * self.threads:
-                    yield from pending.popleft().result()
-            while pending:
-                yield from pending.popleft().result()
-        finally:
-            # No waiting: an abandoned generator may be collected on one of the pool's own threads.
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def _analyze_batch(self, reviews: Sequence[Review]) -> list[Result]:
         documents = [split(review.text) for review in reviews]
@@ -242,12 +234,6 @@ def _mentions(text: str, target: str | Span) -> list[Span]:
     if not isinstance(target, str):
         raise TypeError(f"a target is of type {type(target).__name__}; pass a string or a Span")
     return occurrences(text, target)
-
-
-def _usable_cores() -> int:
-    import joblib  # unlike os, it knows a container's CPU quota
-
-    return int(joblib.cpu_count())
 
 
 def _review(row: int, text: object) -> Review:

@@ -45,8 +45,11 @@ def analyze_frame(
             raise AspectraError("On Spark, each task uses its own cores.", "Drop `threads`, and set spark.task.cpus.")
         with needs_extra("spark", "Analysing a Spark DataFrame"):
             from aspectra.frames.spark import Shipment, analyze_spark
-        shipment = Shipment.of(model, categories, themes, any_language, min_confidence)
-        return cast(Frame, analyze_spark(cast(Any, frame), wanted, shipment))
+        # Loading here reports a bad model, categories or themes file at the call, not from inside a failed task.
+        loaded = load(
+            model, categories=categories, themes=themes, any_language=any_language, min_confidence=min_confidence
+        )
+        return cast(Frame, analyze_spark(cast(Any, frame), wanted, Shipment.of(loaded)))
 
     if not (_is_frame_of("pandas", frame) or _is_frame_of("polars", frame)):
         remedy = "Call .collect() on it first" if hasattr(frame, "collect") else "For texts, use load().analyze_many"

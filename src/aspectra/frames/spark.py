@@ -1,11 +1,9 @@
 """`analyze_frame` on Spark: the model travels with the job, and each Python worker loads it once."""
 
 import hashlib
-import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -17,41 +15,25 @@ from pyspark.sql.types import CharType, NullType, StringType, StructType, Varcha
 from aspectra.fingerprint import digest
 from aspectra.formats.tables.parquet import results_schema
 from aspectra.frames.opinion_table import not_text, opinion_pieces, result_names, split_columns
-from aspectra.models.categories import built_in_sets
 from aspectra.models.storage import StoredModel
-from aspectra.pipeline import Model, load
-from aspectra.themes import Themes
+from aspectra.pipeline import Model
 
 
 @dataclass(frozen=True, slots=True)
 class Shipment:
     """All that a worker needs to load the model, as it cannot see the driver's files.
 
-    ``categories`` is a built-in set's name or a YAML file's content. Spark broadcasts a function this large by itself.
-    Two shipments are equal if their digests are.
+    Spark broadcasts a function this large by itself. Two shipments are equal if their digests are.
     """
 
     digest: str
     stored: StoredModel = field(compare=False)
-    categories: str | bytes | None = field(compare=False)
     options: Mapping[str, Any] = field(compare=False)
 
     @classmethod
-    def of(
-        cls,
-        folder: str | Path | None,
-        categories: str | Path | None,
-        themes: Themes | str | Path | None,
-        any_language: bool,
-        min_confidence: float,
-    ) -> "Shipment":
-        # Loading here reports a bad model, categories or themes file at the call, not from inside a failed task.
-        model = load(folder, categories=categories, themes=themes, min_confidence=min_confidence)
-        built_in = isinstance(categories, str) and categories in built_in_sets()
-        shipped = None if categories is None else str(categories) if built_in else Path(categories).read_bytes()
-        options = {"themes": model.themes, "any_language": any_language, "min_confidence": min_confidence}
+    def of(cls, model: Model) -> "Shipment":
         contents = [hashlib.sha256(content).digest() for content in model.stored.files.values()]
-        return cls(digest([model.manifest, contents, shipped, options]), model.stored, shipped, options)
+        return cls(digest([model.manifest, contents, model.options]), model.stored, model.options)
 
 
 def analyze_spark(frame: DataFrame, wanted: Sequence[Hashable], shipment: Shipment) -> DataFrame:
@@ -88,10 +70,4 @@ def _analyze_partition(
 @lru_cache(maxsize=2)
 def load_in_worker(shipment: Shipment, threads: int) -> Model:
     """Spark keeps a Python worker from task to task, and with it this cache."""
-    model = partial(Model, shipment.stored, threads=threads, **shipment.options)
-    if not isinstance(shipment.categories, bytes):
-        return model(categories=shipment.categories)
-    with tempfile.TemporaryDirectory(prefix="aspectra-") as folder:
-        path = Path(folder, "categories.yaml")
-        path.write_bytes(shipment.categories)
-        return model(categories=path)
+    return Model(shipment.stored, threads=threads, **shipment.options)

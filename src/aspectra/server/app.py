@@ -74,7 +74,7 @@ class _Analyzer:
                 parts[part[0].row] = await asyncio.wrap_future(self._batcher.submit([review.text for review in part]))
 
         try:
-            await asyncio.gather(*(work() for _ in range(self._model.threads)))
+            await asyncio.gather(*(work() for _ in range(min(self._model.threads, len(texts)))))
         except ClientDisconnect:
             raise HTTPException(408, "The client left before its answer.") from None
         except Exception as error:  # noqa: BLE001 (its message may quote a review, so only its place is logged)

@@ -7,6 +7,8 @@ from itertools import islice
 from threading import Lock
 from typing import Any, NamedTuple
 
+from aspectra.parallel import THREAD_NAME
+
 # What one thread takes at a time. More would hardly be faster, and would keep other clients waiting.
 BATCH_TEXTS, _BATCH_CHARACTERS = 16, 6_000
 
@@ -23,7 +25,7 @@ class Batcher:
 
     def __init__(self, analyze: Callable[[Sequence[str]], Records], threads: int) -> None:
         self._analyze = analyze
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="aspectra")
+        self._pool = ThreadPoolExecutor(threads, THREAD_NAME)
         self._waiting: deque[_Slice] = deque()
         self._taking = Lock()
 
