@@ -46,10 +46,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     texts = [(code, language.plain_words(split_words(text))) for code, text in texts_in(parser.parse_args().data)]
+    texts = [(code, words) for code, words in texts if words]
     # Some of the data's reviews are filed under the wrong language, and would bring "muy" into the English list.
     for _ in range(CLEANINGS):
-        lists = {code: language.scored(words) for code, words in ranked(texts).items()}
-        fits = (language.fits(words, lists) for _, words in texts)
+        lists = language.WordLists(ranked(texts))
+        fits = (lists.fits(words) for _, words in texts)
         texts = [
             text for text, fit in zip(texts, fits, strict=True) if max(fit.values()) - fit[text[0]] < language.LEAD
         ]

@@ -132,7 +132,10 @@ class Job:
 
             duplicates = duplicate_rows(journal, self._outputs.options)
         with keeping_corrections(path, self._outputs.overwrite, partial(self.notify, level=logging.WARNING)):
-            write(final, path, self._columns, extra_sheets=self._summary_sheets, duplicates=duplicates)
+            lines = journal.lines() if final is journal else None
+            write(
+                final, path, self._columns, extra_sheets=self._summary_sheets, duplicates=duplicates, json_lines=lines
+            )
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for done, result in enumerate(results, start=1):

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import cache
 from itertools import chain
 from typing import IO
 
@@ -22,8 +21,11 @@ class Journal:
 
     def __iter__(self) -> Iterator[Result]:
         """The results so far."""
+        yield from map(_restored, self.lines())
+
+    def lines(self) -> Iterator[bytes]:
         self._file.seek(0)
-        yield from map(_restored, self._file)
+        yield from self._file
 
     def complete(self, reviews: Iterable[Review], analyze: Analyze) -> Generator[Result, None, None]:
         """Yield every review's result: first those in the journal, then new ones, which are added to it."""
@@ -55,15 +57,14 @@ def _result_for(review: Review, line: bytes) -> Result | None:
 def _restored(line: bytes) -> Result:
     """``read_results`` would not do: it tidies and repairs, and this must be exact."""
     record = json.loads(line.decode())
-
-    @cache  # the opinions of a sentence share one copy of it, however long it is
-    def between(start: int, end: int) -> Span:
-        return Span.of(record["text"], start, end)
-
-    def span(offsets: dict[str, int] | None) -> Span | None:
-        return between(offsets["start"], offsets["end"]) if offsets else None
-
-    opinions = [Opinion(**opinion | {name: span(opinion[name]) for name in _SPANS}) for opinion in record["opinions"]]
+    text, opinions = record["text"], []
+    spans: dict[tuple[int, int], Span] = {}  # the opinions of a sentence share one copy of it, however long it is
+    for entry in record["opinions"]:
+        for name in _SPANS:
+            if offsets := entry[name]:
+                ends = offsets["start"], offsets["end"]
+                entry[name] = spans[ends] = spans.get(ends) or Span.of(text, *ends)
+        opinions.append(Opinion(**entry))
     return Result(
-        record["row"], record["text"], tuple(opinions), record["columns"], record.get("skipped"), record.get("language")
+        record["row"], text, tuple(opinions), record["columns"], record.get("skipped"), record.get("language")
     )

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -80,6 +80,19 @@ class Placement(NamedTuple):
     foreign: bool = False
 
 
+class WordLists(dict[str, dict[str, float]]):
+    """For each language, the log of how much commoner each listed word is than any other."""
+
+    def __init__(self, ranked: Mapping[str, Sequence[str]]) -> None:
+        for language, words in ranked.items():
+            self[language] = {word: math.log(_UNLISTED_RANK / rank) for rank, word in enumerate(words, start=1)}
+        self._scores = lru_cache(20_000)(lambda word: tuple(listed.get(word, 0.0) for listed in self.values()))
+
+    def fits(self, words: Sequence[str]) -> dict[str, float]:
+        """How well some words, at least one, fit each language."""
+        return dict(zip(self, map(sum, zip(*map(self._scores, words), strict=True)), strict=True))
+
+
 def primary_language(code: str) -> str:
     """
     >>> primary_language("en-GB"), primary_language("PT_br")
@@ -112,10 +125,10 @@ def place(document: Document, expected: str = "en") -> Placement:
 def place_words(words: Sequence[str], expected: str = "en") -> Placement:
     if not words:
         return Placement(None)
-    lists, short = _word_scores(), len(words) < _FEWEST_WORDS
+    lists, short = _word_lists(), len(words) < _FEWEST_WORDS
     if expected not in lists and expected != "mul":  # the lists would take Swedish for its nearest listed language
         return _identified(words, expected)
-    scores = fits(words, lists)
+    scores = lists.fits(words)
     best, own = max(scores, key=scores.__getitem__), scores.get(expected, 0.0)
     is_close = own and scores[best] - own < LEAD and _mostly_in(lists[expected], words)
     if best != expected and not is_close and _mostly_in(lists[best], words):
@@ -133,7 +146,7 @@ def place_words(words: Sequence[str], expected: str = "en") -> Placement:
 @lru_cache(20_000)
 def phrase_language(phrase: str) -> str:
     """A phrase that cannot be placed, such as a brand's name, counts as English, unless it looks foreign: "und"."""
-    words, lists = plain_words(split_words(phrase)), _word_scores()
+    words, lists = plain_words(split_words(phrase)), _word_lists()
     if all(word in lists["en"] for word in words):  # "lag" is commoner in Indonesian reviews
         return "en"
     letters = "".join(words)
@@ -167,7 +180,7 @@ def _identified(words: Sequence[str], expected: str) -> Placement:
     chances: dict[str, float] = dict(load_identifier().rank(text))
     likeliest = max(chances, key=lambda language: chances[language] * (_COMMONER if language in LANGUAGES else 1))
     if (own := chances.get(expected, 0.0)) >= (_RULED_OUT_IF_SHORT if short else _RULED_OUT):
-        if chances[likeliest] > _DOUBT * own and not _mostly_in(_word_scores().get(expected, {}), words):
+        if chances[likeliest] > _DOUBT * own and not _mostly_in(_word_lists().get(expected, {}), words):
             return Placement(None, foreign=True)
         return Placement(expected if likeliest == expected or not short else None)
     if len(words) == 1 and text.isascii():  # one misspelt word can look like any language
@@ -177,19 +190,10 @@ def _identified(words: Sequence[str], expected: str) -> Placement:
 
 
 @cache
-def _word_scores() -> dict[str, dict[str, float]]:
-    return {
-        language: scored(words) for language, *words in map(str.split, COMMON_WORDS.read_text("utf-8").splitlines())
-    }
-
-
-def scored(ranked: Sequence[str]) -> dict[str, float]:
-    """The log of how much commoner each listed word is than any other."""
-    return {word: math.log(_UNLISTED_RANK / rank) for rank, word in enumerate(ranked, start=1)}
-
-
-def fits(words: Sequence[str], lists: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    return {language: sum(map(listed.get, words, repeat(0.0))) for language, listed in lists.items()}
+def _word_lists() -> WordLists:
+    return WordLists(
+        {language: words for language, *words in map(str.split, COMMON_WORDS.read_text("utf-8").splitlines())}
+    )
 
 
 def load_identifier() -> "LanguageIdentifier":

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import IO, Any
 
 from aspectra.errors import AspectraError
@@ -11,7 +12,10 @@ from aspectra.formats.tables.json_records import read_records
 from aspectra.formats.tables.table import cell_text
 from aspectra.records import OPINION_FIELDS, Opinion, OpinionField, Result, Span
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+_NAMES = [part.name for part in OPINION_FIELDS]
+_VALUES = attrgetter(*_NAMES)
+_SPANS = [(part.name, part.offsets_only) for part in OPINION_FIELDS if part.type is Span]
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -62,13 +66,13 @@ def results_in(source: Source) -> Iterator[Result]:
 
 
 def _opinion_to_json(opinion: Opinion) -> dict[str, Any]:
-    entry = {}
-    for name, _, _, offsets_only in OPINION_FIELDS:
-        value = getattr(opinion, name)
-        if isinstance(value, Span):
-            offsets = {"start": value.start, "end": value.end}
-            value = offsets if offsets_only else {"text": value.text, **offsets}
-        entry[name] = value
+    entry = dict(zip(_NAMES, _VALUES(opinion), strict=True))
+    for name, offsets_only in _SPANS:
+        if span := entry[name]:
+            start, end = span.start, span.end
+            entry[name] = (
+                {"start": start, "end": end} if offsets_only else {"text": span.text, "start": start, "end": end}
+            )
     return entry
 
 

@@ -50,12 +50,14 @@ def write_results(
     extra_sheets: Callable[[], Iterable[Sheet]] = tuple,
     duplicates: Set[int] = frozenset(),
     scratch: Path | None = None,
+    json_lines: Iterable[bytes] | None = None,
 ) -> None:
     """Stream results into ``path``, which appears only when complete.
 
     ``columns`` names the input's other columns, for the header of a table. ``inputs`` are never overwritten.
     ``extra_sheets`` is called for xlsx alone, after the last result, so its sheets can sum the results up.
     A workbook marks the reviews whose rows are ``duplicates``. It is built in temporary files, which go in ``scratch``.
+    ``json_lines`` are the same results, where they have been written in that format before.
     """
     check_results_output(path, inputs)
     header = table_columns(columns)
@@ -72,6 +74,8 @@ def write_results(
 
     with atomic_output(path) as file:
         match path.suffix.lower():
+            case ".jsonl" if json_lines is not None:
+                file.writelines(json_lines)
             case ".jsonl":
                 write_json_lines(results, file)
             case ".xml":
