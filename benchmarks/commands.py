@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from aspectra.text import split
 
+RELEASE = "a252e87"
 # A small parent of its own: a child's peak memory starts at its parent's, and the benchmark holds PyTorch.
 _MEASURE = """
 import os, subprocess, sys, time
@@ -37,6 +39,13 @@ def run_aspectra(*arguments: object, source: Path | None = None) -> Run:
     if done.returncode:
         raise SystemExit(done.stderr)
     return Run(*map(float, done.stdout.split()))
+
+
+def unpack_release(folder: Path) -> Path:
+    archive = folder / "release.zip"
+    subprocess.run(["git", "archive", "-o", archive, RELEASE, "src"], cwd=Path(__file__).parents[1], check=True)
+    shutil.unpack_archive(archive, folder)
+    return folder / "src"
 
 
 def distinct_sentences(corpora: Iterable[Path]) -> Iterator[str]:

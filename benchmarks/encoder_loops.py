@@ -70,5 +70,5 @@ def limit_seconds(model: aspectra.Model, windows: Sequence[list[int]], threads: 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda _: len(session.run(None, call)), range(repeats * threads)))
     rate = 2 * rows * narrow * wide * repeats * threads / (time.perf_counter() - started)
-    operations_per_token = 2 * config["num_hidden_layers"] * (4 * narrow * narrow + 2 * narrow * wide)
+    operations_per_token = 2 * narrow * sum(4 * attention + 2 * neurons for attention, neurons in config["widths"])
     return sum(map(len, windows)) * operations_per_token / rate, rate

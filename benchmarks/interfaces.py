@@ -4,13 +4,12 @@ import argparse
 import gzip
 import json
 import random
-import shutil
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from statistics import median
@@ -18,19 +17,20 @@ from statistics import median
 import pandas as pd
 import peers
 import polars as pl
-from commands import machine, run_aspectra, write_reviews
-from server_load import CLIENTS, Service
+from commands import machine, run_aspectra, unpack_release, write_reviews
+from server_load import CLIENTS, Service, exchange
 from tables import table
 
 import aspectra
 
-RELEASE = "a252e87"
 KINDS: dict[str, Callable[[dict], bool]] = {
     "Short": lambda review: review["language"] == "en" and review["domain"] == "apps",
     "Long": lambda review: review["language"] == "en" and len(review["text"]) > 400,
     "Mixed": lambda review: True,
 }
 FEW = 20
+# It makes a model load all its parts. The commands' times include that; the others', like a running program's, do not.
+WARM_UP = "Die Lieferzeit war unzumutbar, Verpackung eingedrückt."
 YARDSTICK = "`analyze_many`"
 
 
@@ -44,13 +44,6 @@ def inputs(data: Path, characters: int) -> dict[str, list[str]]:
         texts = [review["text"] for review in reviews if belongs(review)]
         chosen[kind] = [text for text, end in zip(texts, accumulate(map(len, texts)), strict=True) if end <= characters]
     return {"Few": chosen["Short"][:FEW], **chosen}
-
-
-def unpack_release(folder: Path) -> Path:
-    archive = folder / "release.zip"
-    subprocess.run(["git", "archive", "-o", archive, RELEASE, "src"], cwd=Path(__file__).parents[1], check=True)
-    shutil.unpack_archive(archive, folder)
-    return folder / "src"
 
 
 def seconds_of(work: Callable[[], object]) -> float:
@@ -68,22 +61,30 @@ def in_python(texts: list[str]) -> Iterator[tuple[str, float]]:
     }
     for name, call in calls.items():
         model = aspectra.load()  # with empty caches
+        model.analyze(WARM_UP)
         yield name, seconds_of(lambda call=call, model=model: call(model))
+
+
+def statuses_of(service: Service, bodies: Iterable[str]) -> set[int]:
+    """One client, which keeps its connection open."""
+    with closing(service.connect()) as connection:
+        return {exchange(connection, "POST", "/analyze", body).status for body in bodies}
 
 
 def served(texts: list[str]) -> Iterator[tuple[str, float]]:
     for size in (1, 20):
         bodies = [json.dumps({"texts": texts[first : first + size]}) for first in range(0, len(texts), size)]
         with Service() as service, ThreadPoolExecutor(CLIENTS) as clients:
+            statuses_of(service, [json.dumps({"texts": [WARM_UP]})])
             started = time.perf_counter()
-            statuses = {a.status for a in clients.map(lambda body: service.request("POST", "/analyze", body), bodies)}
+            statuses = set().union(*clients.map(statuses_of, [service] * CLIENTS, [iter(bodies)] * CLIENTS))
             seconds = time.perf_counter() - started
         if statuses != {200}:
             raise SystemExit(f"The service answered with {statuses}.")
         yield f"The service, {size} a request", seconds
 
 
-def commands(texts: list[str], release: Path, peer_folder: Path | None) -> Iterator[tuple[str, float]]:
+def commands(texts: list[str], release: Path) -> Iterator[tuple[str, float]]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         analyze = ["analyze", write_reviews(texts, folder / "in.jsonl"), "-o"]
@@ -98,8 +99,6 @@ def commands(texts: list[str], release: Path, peer_folder: Path | None) -> Itera
             for name, labels, source in (("0.1.0's `train`", "old", release), ("`train`", "out", None)):
                 train = ["train", folder / f"{labels}.jsonl", "-o", folder / labels, "--epochs", 1]
                 yield f"{name}, one epoch", run_aspectra(*train, source=source).seconds
-        elif peer_folder:
-            yield "BERTopic", peers.bertopic_seconds(texts, peer_folder)
 
 
 def main() -> None:
@@ -116,8 +115,10 @@ def main() -> None:
             run_aspectra("analyze", "--text", "Good.", source=source)
         for _ in range(arguments.rounds):
             for kind, texts in chosen.items():
-                for name, taken in (*in_python(texts), *served(texts), *commands(texts, release, arguments.peers)):
+                for name, taken in (*in_python(texts), *served(texts), *commands(texts, release)):
                     seconds[name, kind].append(taken)
+    for kind in KINDS if arguments.peers else ():  # once, as it takes minutes
+        seconds["BERTopic", kind].append(peers.bertopic_seconds(chosen[kind], arguments.peers))
 
     def cell(name: str, kind: str) -> str:
         if (name, kind) not in seconds:

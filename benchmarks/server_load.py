@@ -52,11 +52,18 @@ class Service:
         self.process.kill()
         self.process.communicate()
 
+    def connect(self):
+        return HTTPConnection(*self.address, timeout=60)
+
     def request(self, method, path, body=None):
-        with closing(HTTPConnection(*self.address, timeout=60)) as connection:
-            connection.request(method, path, body, {"Content-Type": "application/json"})
-            response = connection.getresponse()
-            return Answer(response.status, response.headers, response.read())
+        with closing(self.connect()) as connection:
+            return exchange(connection, method, path, body)
+
+
+def exchange(connection, method, path, body):
+    connection.request(method, path, body, {"Content-Type": "application/json"})
+    response = connection.getresponse()
+    return Answer(response.status, response.headers, response.read())
 
 
 def client(service, expected, deadline, seed):

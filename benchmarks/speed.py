@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 import encoder_loops
-from commands import distinct_sentences, machine, run_aspectra, write_reviews
+from commands import distinct_sentences, machine, run_aspectra, unpack_release, write_reviews
 
 import aspectra
 
@@ -36,22 +36,27 @@ def main() -> None:
         f"{machine()}\n{len(sentences)} distinct sentences, {sum(map(len, windows)) / len(sentences):.1f} tokens each"
     )
 
-    seconds, cold_starts, megabytes = defaultdict(list), [], 0.0
+    seconds, cold_starts, megabytes = defaultdict(list), defaultdict(list), 0.0
     with tempfile.TemporaryDirectory() as scratch:
         reviews, output = write_reviews(sentences, Path(scratch, "in.jsonl")), Path(scratch, "out.jsonl")
-        run_aspectra("analyze", write_reviews(sentences[:9], Path(scratch, "few.jsonl")), "-o", output)  # warms caches
+        release, few = unpack_release(Path(scratch)), write_reviews(sentences[:9], Path(scratch, "few.jsonl"))
+        for source in (release, None):  # warms caches
+            run_aspectra("analyze", few, source=source)
         for _ in range(arguments.rounds):
             run = run_aspectra("analyze", reviews, "-o", output)
             megabytes = max(megabytes, run.megabytes)
             seconds[COMMAND].append(run.seconds)
-            seconds["the same with --threads 1"].append(
+            old = run_aspectra("analyze", reviews, "-o", Path(scratch, "old.jsonl"), source=release)
+            seconds["0.1.0's command"].append(old.seconds)
+            seconds["aspectra with --threads 1"].append(
                 run_aspectra("analyze", reviews, "-o", output, "--threads", 1)[0]
             )
             seconds["bare int8 encoder"].append(encoder_loops.bare_encoder_seconds(model, windows, cores))
             seconds["float32 PyTorch loop"].append(encoder_loops.pytorch_seconds(sentences, cores))
             limit, operations = encoder_loops.limit_seconds(model, windows, cores)
             seconds["limit: int8 products alone"].append(limit)
-            cold_starts.append(run_aspectra("analyze", "--text", sentences[0]).seconds)
+            for source in (release, None):
+                cold_starts[source].append(run_aspectra("analyze", "--text", sentences[0], source=source).seconds)
     rates = {name: len(sentences) / median(times) for name, times in seconds.items()}
     notes = {COMMAND: f"{megabytes:.0f} MB", "limit: int8 products alone": f"{operations / 1e9:.0f} GOP/s"}
 
@@ -65,10 +70,11 @@ def main() -> None:
     print("\n| System | Sentences a second | The command is this many times as fast | Notes |\n|---|---|---|---|")
     for name, rate in rates.items():
         print(f"| {name} | {rate:.1f} | {rates[COMMAND] / rate:.2f} | {notes.get(name, '')} |")
-    print(f"\nOne sentence from a cold start: {median(cold_starts):.2f} s")
+    cold = median(cold_starts[None])
+    print(f"\nOne sentence from a cold start: {cold:.2f} s, and {median(cold_starts[release]):.2f} s with 0.1.0")
     if arguments.peers:
         importing = peers.import_seconds(arguments.peers)
-        print(f"Importing SetFit: {importing:.2f} s ({importing / median(cold_starts):.1f} times as long)")
+        print(f"Importing SetFit: {importing:.2f} s ({importing / cold:.1f} times as long)")
 
 
 if __name__ == "__main__":
