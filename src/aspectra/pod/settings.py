@@ -71,7 +71,7 @@ class TaggerSettings(_Changeable):
     continuous: bool = True
     words: bool = True
     parse: bool = True
-    l2: float = 40.0
+    l2: float = 70.0
     threshold: float = 0.35
     iterations: int = 100
 
@@ -82,5 +82,5 @@ class TaggerSettings(_Changeable):
 
 PRESETS = {
     "default": TaggerSettings(),
-    "paper": TaggerSettings(dependency_context=True, continuous=False, words=False, parse=False),
+    "paper": TaggerSettings(dependency_context=True, continuous=False, words=False, parse=False, l2=40.0),
 }

@@ -14,7 +14,12 @@ from aspectra.text.parsing.parses import ROOT, Parse
 _REACH = 2
 _WIDER_REACH = 8
 # A slot is a way in which one word bears on another, with weights of its own. The first five are the window.
-_SURROUNDINGS, _HEAD, _DEPENDENTS = range(2 * _REACH + 1, 2 * _REACH + 4)
+_SURROUNDINGS, _HEAD, _DEPENDENTS, _NOUN = range(2 * _REACH + 1, 2 * _REACH + 5)
+# These relations have a slot for the head, and the next for the dependent: what is listed beside a dish is a dish.
+_BY_RELATION = {
+    relation: _NOUN + 1 + 2 * number
+    for number, relation in enumerate(["compound", "conj", "nsubj", "amod", "dobj", "nmod"])
+}
 # The place of a neighbour beyond the sentence.
 BEYOND = -1
 
@@ -50,7 +55,7 @@ class Bins:
 
 
 def slot_count(settings: TaggerSettings) -> int:
-    return _DEPENDENTS + 1 if settings.parse else _HEAD if settings.words else _SURROUNDINGS
+    return _NOUN + 1 + 2 * len(_BY_RELATION) if settings.parse else _HEAD if settings.words else _SURROUNDINGS
 
 
 def neighbours(parse: Parse, settings: TaggerSettings) -> Iterator[tuple[int, int, int, float]]:
@@ -61,9 +66,14 @@ def neighbours(parse: Parse, settings: TaggerSettings) -> Iterator[tuple[int, in
         if settings.words:
             for other in range(max(place - _WIDER_REACH, 0), min(place + _WIDER_REACH + 1, len(parse))):
                 yield place, _SURROUNDINGS, other, 0.25
+        if settings.parse and token.tag.startswith(("NN", "NOUN", "PROPN")):
+            yield place, _NOUN, place, 1.0
         if settings.parse and token.head != ROOT:
             yield place, _HEAD, token.head, 1.0
             yield token.head, _DEPENDENTS, place, 0.5
+            if of_head := _BY_RELATION.get(token.relation):
+                yield place, of_head, token.head, 1.0
+                yield token.head, of_head + 1, place, 1.0
 
 
 def named_features(parse: Parse, settings: TaggerSettings, lexicon: Lexicon) -> list[list[str]]:

@@ -11,7 +11,7 @@ from aspectra.pod.embeddings.vectors import Embeddings
 from aspectra.pod.embeddings.vocabulary import WORD, Floats
 from aspectra.pod.settings import TaggerSettings
 from aspectra.pod.tagger.chain import Doubles, likely_spans
-from aspectra.pod.tagger.features import Bins, named_features, neighbours
+from aspectra.pod.tagger.features import Bins, named_features, neighbours, slot_count
 from aspectra.pod.tagger.lexicon import Lexicon
 from aspectra.text.parsing.parses import Parse
 
@@ -65,6 +65,8 @@ class Tagger:
         if "context_low" in weights:  # format 1 holds only the range of the bins
             ends = np.stack([weights.pop("context_low"), weights.pop("context_high")])
             weights["context_edges"] = Bins.over(ends, settings).edges
+        lacking = slot_count(settings) - weights["words"].shape[1]  # format 1 has no slots for nouns and relations
+        weights["words"] = np.pad(weights["words"], [(0, 0), (0, lacking), (0, 0)])
         return cls(settings, Embeddings.read(stored), lexicon, numbered(description["features"]), weights)
 
 
