@@ -10,7 +10,7 @@ from aspectra.transformer.export.quantising import fitted_to, rounded
 from aspectra.transformer.export.weights import MATRIX_LIMIT, quantise, recover
 from aspectra.transformer.inference.runtime import graph_inputs, open_session
 from aspectra.transformer.model_files import GRAPH_FILE
-from aspectra.transformer.network import Network, padded
+from aspectra.transformer.network import Network, padded, set_widths
 from aspectra.transformer.training.checkpoint import export, from_stored
 
 
@@ -23,11 +23,13 @@ def assert_same_outputs(network, graph, ids):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_the_graph_computes_what_pytorch_does(architecture):
+@pytest.mark.parametrize("widths", [(), [(8, 20), (24, 5)]])
+def test_the_graph_computes_what_pytorch_does(architecture, widths):
     torch.manual_seed(0)
     sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 4}
     config = AutoConfig.for_model(architecture, **sizes, num_hidden_layers=2, initializer_range=0.2)
     network = Network(AutoModel.from_config(config, add_pooling_layer=False), categories=3)
+    set_widths(network.encoder, widths)
     ids = [2, 7, 31, 7, 49, 5, 3]
     parameters, ranges = fitted_to(network, [ids])
     assert_same_outputs(network, build_graph(parameters, config.to_dict(), ranges), ids)
