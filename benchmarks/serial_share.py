@@ -4,8 +4,6 @@ It counts processor time, so it needs no machine with many cores.
 """
 
 import argparse
-import multiprocessing
-import resource
 import tempfile
 import time
 from pathlib import Path
@@ -40,13 +38,10 @@ def shares(source: Path) -> list[str]:
 
     with patch.object(InferenceSession, "run", timed):
         whole = own_seconds(source, "jsonl", 1)
-    # As in a run so long that its first seconds do not count.
-    with patch("aspectra.parallel._BATCHES_BEFORE_PROCESSES", 0):
+    # In processes from the start, as nearly all of a long run is.
+    with patch("aspectra.workers._BATCHES_BEFORE_PROCESSES", 0):
         serial = [own_seconds(source, suffix, THREADS) for suffix in ("jsonl", "csv")]
-    while multiprocessing.active_children():  # a worker's memory is known once it has ended
-        time.sleep(0.1)
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
-    return [*(f"{seconds / whole:.1%}" for seconds in (whole - sum(unlocked), *serial)), f"{megabytes:.0f}"]
+    return [f"{seconds / whole:.1%}" for seconds in (whole - sum(unlocked), *serial)]
 
 
 def main() -> None:
@@ -58,7 +53,7 @@ def main() -> None:
     load_identifier()
     with tempfile.TemporaryDirectory() as scratch:
         rows = [[kind, *shares(write_reviews(chosen[kind], Path(scratch, "in.jsonl")))] for kind in ("Long", "Short")]
-    header = ["Reviews", "Holds the lock", "Main process, to jsonl", "Main process, to csv", "A worker's peak MB"]
+    header = ["Reviews", "Outside the encoder", "Main process, to jsonl", "Main process, to csv"]
     table(f"Shares of one thread's time to jsonl, on {machine()}", header, rows)
 
 

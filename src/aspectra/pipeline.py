@@ -15,13 +15,14 @@ from aspectra.errors import AspectraError
 from aspectra.method import JudgesSpans, Method
 from aspectra.models.categories import Category, built_in_sets, read_categories
 from aspectra.models.storage import BUNDLED_MODEL, EMBEDDINGS, Manifest, StoredModel, blaming, read_model, write_model
-from aspectra.parallel import in_threads, is_pool_thread, on_all_cores, usable_cores
+from aspectra.parallel import in_threads, is_pool_thread, usable_cores
 from aspectra.records import Opinion, Polarity, Result, Review, Span
 from aspectra.routing import METHODS, Router
 from aspectra.text import Document, split
 from aspectra.text.phrases import occurrences
 from aspectra.themes import Assigner, Embed, Sample, Themes, read_themes, themes_of
 from aspectra.themes.vector_cache import VectorCache
+from aspectra.workers import on_all_cores
 
 # A batch is what one thread takes at a time: large enough to keep it busy, small enough to share the work.
 _BATCH_CHARACTERS = 6_000
@@ -43,6 +44,7 @@ class Model:
         threads: int | None = None,
         any_language: bool = False,
         min_confidence: float = 0.0,
+        may_use_processes: bool = True,
         folder: Path | None = None,
     ):
         if not 0 <= min_confidence <= 1:
@@ -61,16 +63,21 @@ class Model:
             self.router = Router(stored, wanted, any_language)
         self.themes = None if themes is None else read_themes(themes)
         self._assigner = None if self.themes is None else Assigner(self.themes, self.embed_statements)
-        # What makes the same model again where these files are out of reach, or have changed.
-        self.options: dict[str, Any] = {
-            "categories": wanted,
-            "themes": self.themes,
-            "any_language": any_language,
-            "min_confidence": min_confidence,
-        }
+        self._categories, self._any_language, self._may_use_processes = wanted, any_language, may_use_processes
 
     def __reduce__(self) -> tuple[object, ...]:
-        return partial(Model, threads=self.threads, folder=self._folder, **self.options), (self.stored,)
+        here = {"threads": self.threads, "may_use_processes": self._may_use_processes, "folder": self._folder}
+        return partial(type(self), **self.options | here), (self.stored,)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords that make the same model again where its files are out of reach, or have changed."""
+        return {
+            "categories": self._categories,
+            "themes": self.themes,
+            "any_language": self._any_language,
+            "min_confidence": self.min_confidence,
+        }
 
     @property
     def manifest(self) -> Manifest:
@@ -93,8 +100,9 @@ class Model:
         return self.analyze_reviews(_review(row, text) for row, text in enumerate(texts, start=1))
 
     def analyze_reviews(self, reviews: Iterable[Review]) -> Iterator[Result]:
-        """Like ``analyze_many``, keeping each review's row and columns. Only a few batches are read ahead."""
-        return on_all_cores(self._analyze_batch, batches(reviews), self.threads)
+        """Like ``analyze_many``, keeping each review's row and columns."""
+        spread = on_all_cores if self._may_use_processes else in_threads
+        return spread(self._analyze_batch, batches(reviews), self.threads)
 
     def assign_themes(self, results: Iterable[Result], themes: Themes | str | Path) -> Iterator[Result]:
         """Yield each result with its opinions' themes filled in, lazily and in order. Nothing is analysed again."""

@@ -70,4 +70,4 @@ def _analyze_partition(
 @lru_cache(maxsize=2)
 def load_in_worker(shipment: Shipment, threads: int) -> Model:
     """Spark keeps a Python worker from task to task, and with it this cache."""
-    return Model(shipment.stored, threads=threads, **shipment.options)
+    return Model(shipment.stored, threads=threads, may_use_processes=False, **shipment.options)

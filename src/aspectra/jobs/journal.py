@@ -25,7 +25,7 @@ class Journal:
 
     def lines(self) -> Iterator[bytes]:
         self._file.seek(0)
-        yield from self._file
+        return iter(self._file.readline, b"")
 
     def complete(self, reviews: Iterable[Review], analyze: Analyze) -> Generator[Result, None, None]:
         """Yield every review's result: first those in the journal, then new ones, which are added to it."""

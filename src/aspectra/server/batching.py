@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from itertools import islice
 from threading import Lock
 from typing import Any, NamedTuple
 
-from aspectra.parallel import THREAD_NAME
+from aspectra.parallel import thread_pool
 
 # What one thread takes at a time. More would hardly be faster, and would keep other clients waiting.
 BATCH_TEXTS, _BATCH_CHARACTERS = 16, 6_000
@@ -25,7 +25,7 @@ class Batcher:
 
     def __init__(self, analyze: Callable[[Sequence[str]], Records], threads: int) -> None:
         self._analyze = analyze
-        self._pool = ThreadPoolExecutor(threads, THREAD_NAME)
+        self._pool = thread_pool(threads)
         self._waiting: deque[_Slice] = deque()
         self._taking = Lock()
 

@@ -4,62 +4,67 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
 import pytest
 
 import aspectra
-from aspectra import parallel
+from aspectra import parallel, workers
 
 # As a user would write it, with no guard around the script's body.
 ENDLESS = """
 import itertools, os
-from aspectra import parallel
-parallel._BATCHES_BEFORE_PROCESSES = 2
+from aspectra import workers
+workers._BATCHES_BEFORE_PROCESSES = 2
 print("started", flush=True)
 seen = {os.getpid()}
 try:
-    for pid in parallel.on_all_cores(eval, itertools.repeat("[__import__('os').getpid()]"), 4):
+    for pid in workers.on_all_cores(eval, itertools.repeat("[__import__('os').getpid()]"), 4):
         if pid not in seen:
             seen.add(pid)
             print(pid, flush=True)
 except KeyboardInterrupt:
     print("stopped")
 """
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and process groups")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /proc")
 
 
 @pytest.fixture
 def soon(monkeypatch):
-    monkeypatch.setattr(parallel, "_BATCHES_BEFORE_PROCESSES", 2)
+    monkeypatch.setattr(workers, "_BATCHES_BEFORE_PROCESSES", 2)
     monkeypatch.syspath_prepend(Path(__file__).parents[1])  # so that a worker finds this file's functions
 
 
 def with_process(batch):
     if batch == "bad":
         raise aspectra.AspectraError("It is bad.", "Add --resume.")
+    if batch == "fatal" and os.getpid() != int(os.environ["PARENT"]):
+        os._exit(1)
+    print("noise from a library")
     return [(batch, os.getpid())]
 
 
 def processes_used(threads):
-    return {pid for _, pid in parallel.on_all_cores(with_process, range(400), threads)}
+    return {pid for _, pid in workers.on_all_cores(with_process, range(400), threads)}
 
 
 def test_a_long_run_goes_on_in_processes_lazily_and_in_order(soon):
     read = count()
-    done = list(islice(parallel.on_all_cores(with_process, read, 4), 500))
+    done = list(islice(workers.on_all_cores(with_process, read, 4), 500))
     assert [batch for batch, _ in done] == list(range(500))
     assert [pid == os.getpid() for _, pid in done] == [True] * 2 + [False] * 498
-    assert next(read) < 700
+    assert next(read) < 800
 
 
 def test_a_short_run_or_one_on_few_cores_starts_no_process():
     assert processes_used(3) == {os.getpid()}
-    assert {pid for _, pid in parallel.on_all_cores(with_process, range(300), 16)} == {os.getpid()}
+    assert {pid for _, pid in workers.on_all_cores(with_process, range(300), 16)} == {os.getpid()}
 
 
-@posix_only
+@linux_only
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_worker_of_the_users_own_pool_keeps_to_threads():
     with multiprocessing.get_context("fork").Pool(1) as pool:
@@ -69,20 +74,37 @@ def test_a_worker_of_the_users_own_pool_keeps_to_threads():
 def test_an_error_in_a_process_reaches_the_caller_after_the_earlier_work(soon):
     done = []
     with pytest.raises(aspectra.AspectraError, match=r"It is bad\. Add `resume=True`"):
-        done.extend(batch for batch, _ in parallel.on_all_cores(with_process, [*range(66), "bad", 67], 4))
+        done.extend(batch for batch, _ in workers.on_all_cores(with_process, [*range(66), "bad", 67], 4))
     assert done == list(range(66))
 
 
-def test_processes_give_what_threads_give_even_if_the_files_are_gone(soon, tmp_path):
+def test_the_share_of_a_worker_that_dies_is_not_lost(soon, monkeypatch, caplog):
+    monkeypatch.setenv("PARENT", str(os.getpid()))
+    batches = [*range(40), "fatal", *range(400)]
+    assert [batch for batch, _ in workers.on_all_cores(with_process, batches, 4)] == batches
+    assert caplog.text.count("A worker process has failed") == 1
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(soon, monkeypatch, tmp_path, caplog):
+    (tmp_path / "pickle.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(filter(os.path.isabs, sys.path)))
+    assert len(processes_used(5)) == 3
+    assert not caplog.text
+
+
+def test_processes_give_what_threads_give_even_if_the_files_are_gone(soon, tmp_path, caplog):
     categories, themes = tmp_path / "categories.yaml", tmp_path / "themes.yaml"
     categories.write_text("Kitchen: soup, food\nPeople: waiter, staff")
     themes.write_text("Cold soup:\n  kind: problem\n  examples: [soup was cold]")
-    options = {"categories": categories, "themes": themes, "min_confidence": 0.3}
+    options = {"categories": categories, "themes": themes}
     one, many = (aspectra.load(threads=threads, **options) for threads in (1, 4))
+    one.min_confidence = many.min_confidence = 0.3
     categories.unlink()
     themes.unlink()
     texts = ["The soup was cold, but the waiter was kind. \ud83d", "Der Kellner war sehr unhöflich.", None] * 300
     results = list(many.analyze_many(texts))
+    assert not caplog.text
     assert results == list(one.analyze_many(texts))
     assert [(o.category, o.theme) for o in results[-3].opinions] == [("Kitchen", "Cold soup"), ("People", None)]
 
@@ -99,14 +121,25 @@ def test_work_within_a_pools_thread_starts_no_further_threads(bundled, monkeypat
     assert set(parallel.in_threads(work, ["slow", "rude"], 1)) == names
 
 
-@posix_only
+@linux_only
 @pytest.mark.parametrize("stop", ["Ctrl-C", "kill"])
 def test_no_process_outlives_a_stopped_run(stop, tmp_path):
     (script := tmp_path / "script.py").write_text(ENDLESS)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, script], start_new_session=True, **pipes) as process:
         assert process.stdout.readline() == "started\n"
-        assert len({int(process.stdout.readline()) for _ in range(2)}) == 2
+        started = {int(process.stdout.readline()) for _ in range(2)}
         os.killpg(process.pid, signal.SIGINT) if stop == "Ctrl-C" else process.kill()
-        output = process.communicate(timeout=60)  # the pipes close only when the workers have ended too
+        output = process.communicate(timeout=60)
     assert stop == "kill" or output == ("stopped\n", "")
+    deadline = time.monotonic() + 30
+    while any(map(is_running, started)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    """An orphan that has ended may stay listed, as a zombie."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    return False

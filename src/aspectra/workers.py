@@ -1,0 +1,115 @@
+"""Worker processes for a long run. One process runs Python on one thread at a time, which would leave cores idle.
+
+The pools of the standard library run the user's script again in each process, and joblib's hangs when a worker dies at
+the wrong moment. A child on two pipes does neither, and ends by itself when its parent does.
+"""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from itertools import chain, islice
+from queue import SimpleQueue
+from typing import IO, Any
+
+from aspectra.parallel import Batch, Item, Work, in_threads
+
+logger = logging.getLogger(__name__)
+
+# Two threads hardly wait for each other. More processes than this would only wait for the one that feeds them.
+_LEAST_THREADS_EACH, _MOST_PROCESSES = 2, 4
+# Starting the processes pays only in a long run, so threads do this many batches first.
+_BATCHES_BEFORE_PROCESSES = 300
+_BATCHES_FOR_A_THREAD = 16
+_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+
+
+def on_all_cores(work: Work[Batch, Item], batches: Iterable[Batch], threads: int) -> Iterator[Item]:
+    """Like ``in_threads``, but a long run goes on in worker processes, each with an unpickled copy of ``work``."""
+    batches, processes = iter(batches), min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
+    yield from in_threads(work, islice(batches, _BATCHES_BEFORE_PROCESSES), threads)
+    following = list(islice(batches, 1))
+    rest = chain(following, batches)
+    if not (following and processes > 1 and _may_start_processes()):
+        yield from in_threads(work, rest, threads)
+        return
+    idle: SimpleQueue[_Worker] = SimpleQueue()
+
+    def delegate(task: list[Batch]) -> list[Item]:
+        worker = idle.get()
+        answer = worker.ask(task)
+        idle.put(worker)
+        # Doing a failed worker's task here loses nothing, and raises any error where the caller can catch it.
+        return list(in_threads(work, task, worker.threads)) if answer is None else list(pickle.loads(answer))
+
+    with ExitStack() as stack:
+        for number in range(processes):
+            idle.put(worker := _Worker(work, (threads + number) // processes))
+            stack.callback(worker.stop)
+        tasks = iter(lambda: list(islice(rest, _BATCHES_FOR_A_THREAD * (threads // processes))), [])
+        yield from in_threads(delegate, tasks, processes + 1)  # one more, to feed a worker while its answer is read
+
+
+def _may_start_processes() -> bool:
+    """A worker in the user's own pool has its share of the cores, and a frozen program would start itself anew."""
+    from multiprocessing import parent_process
+
+    return not (parent_process() or hasattr(sys, "frozen"))
+
+
+class _Worker:
+    def __init__(self, work: Work[Any, Any], threads: int) -> None:
+        self.threads, self._unsent, self._stopped = threads, [(work, threads)], False
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],  # -P, so that nothing is imported from the current folder
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            start_new_session=True,  # Ctrl-C is the parent's to answer
+        )
+
+    def ask(self, task: list[Any]) -> bytes | None:
+        """The pickled results, or None if the process has failed."""
+        assert self._process.stdin and self._process.stdout
+        try:
+            for message in (*self._unsent, task):
+                _send(message, self._process.stdin)
+            self._unsent = []
+            return bytes(pickle.load(self._process.stdout))
+        except Exception:  # noqa: BLE001 (a broken pipe, a cut answer, or something that cannot be pickled)
+            if self._stopped:
+                return pickle.dumps([])
+            if self._process.returncode is None:
+                logger.warning("A worker process has failed, so this one takes over its share.")
+                self._end()
+            return None
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._end()
+
+    def _end(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:  # leaving it closes the pipes
+            self._process.wait()
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pickle.dump(message, pipe)
+    pipe.flush()
+
+
+def _serve() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # or whatever a library prints would be taken for an answer
+    work, threads = pickle.load(sys.stdin.buffer)
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        _send(pickle.dumps(list(in_threads(work, pickle.load(sys.stdin.buffer), threads))), answers)
+
+
+if __name__ == "__main__":
+    _serve()
