@@ -231,7 +231,7 @@ class Recipe:
     def finished(self) -> StoredModel:
         """Calibrate the exported model, since that is the one whose confidence users see."""
         student = self.student()
-        settings = replace(student.settings, **PREDICTION)
+        settings = replace(student.settings, curves={}, **PREDICTION)
         stored, judged = export(student, replace(self.model, training=self.record())), self.judged()
         found = load(_with(stored, settings)).extract([split(example.text) for example in judged])
         return _with(stored, replace(settings, curves=fit_curves(judged, found, {})))

@@ -66,7 +66,11 @@ class Model:
         self._categories, self._any_language, self._may_use_processes = wanted, any_language, may_use_processes
 
     def __reduce__(self) -> tuple[object, ...]:
-        here = {"threads": self.threads, "may_use_processes": self._may_use_processes, "folder": self._folder}
+        here: dict[str, Any] = {
+            "threads": self.threads,
+            "may_use_processes": self._may_use_processes,
+            "folder": self._folder,
+        }
         return partial(type(self), **self.options | here), (self.stored,)
 
     @property
