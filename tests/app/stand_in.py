@@ -23,6 +23,7 @@ class StandIn(pipeline.Model):
         self.router, self.analysed = self, []
         self.threads, self.min_confidence = 1, 0
         self._folder = self._assigner = None
+        self._may_use_processes = False
 
     def reader(self, document):
         return None, self
