@@ -58,6 +58,7 @@ def render_page(findings: Findings, title: str, frame: tuple[str, str] | None = 
     )
     body = environment.get_template("body.html").render()
     data, embedded = page_data(findings, names, opened)
+    data = Markup(data)  # in place of the plain copy: one emoji makes each take four bytes a character
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     page = environment.get_template(template).render(
         context,
@@ -65,7 +66,7 @@ def render_page(findings: Findings, title: str, frame: tuple[str, str] | None = 
         style_hash=_hash(style),
         script_hash=_hash(script),
         body=Markup(body),
-        data=Markup(data),
+        data=data,
         style=Markup(style),
         script=Markup(script),
     )
