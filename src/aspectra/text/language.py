@@ -84,8 +84,9 @@ class WordLists(dict[str, dict[str, float]]):
     """For each language, the log of how much commoner each listed word is than any other."""
 
     def __init__(self, ranked: Mapping[str, Sequence[str]]) -> None:
+        by_rank = [math.log(_UNLISTED_RANK / rank) for rank in range(1, max(map(len, ranked.values())) + 1)]
         for language, words in ranked.items():
-            self[language] = {word: math.log(_UNLISTED_RANK / rank) for rank, word in enumerate(words, start=1)}
+            self[language] = dict(zip(words, by_rank, strict=False))
         self._scores = lru_cache(20_000)(lambda word: tuple(listed.get(word, 0.0) for listed in self.values()))
 
     def fits(self, words: Sequence[str]) -> dict[str, float]:
