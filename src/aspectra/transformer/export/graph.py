@@ -107,7 +107,9 @@ class _Builder:
         size = max(high - low, 1e-6) / 255
         step = self.weights.constant(f"{modules[0]}:step", np.array(size, np.float32))
         zero = self.weights.constant(f"{modules[0]}:zero", np.array(round(-low / size), np.uint8))
-        inputs = [self._node("QuantizeLinear", states, step, zero), matrix, step, scales, zero, "", bias]
+        # ONNX Runtime 1.23, the last for Intel Macs, lacks the standard operator in this opset.
+        quantised = self._node("QuantizeLinear", states, step, zero, domain=_RUNTIME)
+        inputs = [quantised, matrix, step, scales, zero, "", bias]
         return self._node("MatMulIntegerToFloat", *inputs, domain=_RUNTIME, output=output)
 
     def _integers(self, name: str, *values: int) -> str:
