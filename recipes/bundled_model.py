@@ -18,7 +18,7 @@ from typing import TypeVar
 import torch
 from corpus import Corpus, fingerprints, without
 from distilling import plain_excerpts, plain_reviews, to_complete
-from imitating import batches_of, imitate
+from imitating import Batch, batches_of, imitate
 from meanings import ENCODER, Meanings
 from pruning import prune
 from statement_labels import Labelled, given_labels, own_labels
@@ -185,17 +185,17 @@ class Recipe:
 
     def student(self) -> Checkpoint:
         """The wide model with half of its heads and neurons, taught to answer as it does."""
-        wide, rng = load(self.wide()), random.Random(SEED)
-        windows = self.kept("windows", lambda: self.windows(wide.windower))
-        batches = batches_of(windows, rng)
 
-        def cut() -> Checkpoint:
+        def cut(batches: list[Batch]) -> Checkpoint:
             torch.manual_seed(SEED)
             prune((start := from_stored(self.wide())).network, batches[:PRUNING_BATCHES], KEPT_SHARE)
             return start
 
         def train() -> Checkpoint:
-            start = self.kept("cut", cut)
+            wide = load(self.wide())
+            windows = self.kept("windows", lambda: self.windows(wide.windower))
+            batches = batches_of(windows, random.Random(SEED))
+            start = self.kept("cut", lambda: cut(batches))
             imitate(start.network, wide.run, batches, Progress(self.work / "narrow-progress"))
             return replace(start, samples=random.Random(SEED).sample(windows, ROUNDING_WINDOWS))
 

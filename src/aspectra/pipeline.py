@@ -163,9 +163,7 @@ class Model:
             found = iter(self.router.extract(documents, [method for _, method in readers]))
         results = []
         for review, whole, answers, (language, method) in zip(reviews, documents, own, readers, strict=True):
-            added = {sentence.start for sentence in whole.sentences} - {
-                sentence.start for sentence in answers.sentences
-            }
+            added = _starts(whole) - _starts(answers) if review.headings else ()
             opinions = tuple(
                 o
                 for o in next(found)
@@ -238,6 +236,10 @@ def _without_lines(document: Document, lines: Set[str]) -> Document:
     ends = list(accumulate(len(part) + 1 for part in parts))
     kept = (sentence for sentence in document.sentences if parts[bisect_right(ends, sentence.start)] not in lines)
     return Document(document.text, tuple(kept))
+
+
+def _starts(document: Document) -> set[int]:
+    return {sentence.start for sentence in document.sentences}
 
 
 def _mentions(text: str, target: str | Span) -> list[Span]:

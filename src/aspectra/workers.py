@@ -30,12 +30,11 @@ _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_
 def on_all_cores(work: Work[Batch, Item], batches: Iterable[Batch], threads: int) -> Iterator[Item]:
     """Like ``in_threads``, but a long run goes on in worker processes, each with an unpickled copy of ``work``."""
     batches, processes = iter(batches), min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
-    yield from in_threads(work, islice(batches, _BATCHES_BEFORE_PROCESSES), threads)
-    following = list(islice(batches, 1))
-    rest = chain(following, batches)
-    if not (following and processes > 1 and _may_start_processes()):
-        yield from in_threads(work, rest, threads)
+    in_this_process = _BATCHES_BEFORE_PROCESSES if processes > 1 and _may_start_processes() else None
+    yield from in_threads(work, islice(batches, in_this_process), threads)
+    if not (following := list(islice(batches, 1))):
         return
+    rest = chain(following, batches)
     idle: SimpleQueue[_Worker] = SimpleQueue()
 
     def delegate(task: list[Batch]) -> list[Item]:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from joblib import cpu_count
-
 from aspectra.errors import AspectraError
 from aspectra.fingerprint import digest
 from aspectra.formats import Reviews
+from aspectra.parallel import usable_cores
 from aspectra.pod.embeddings import baselines
 from aspectra.pod.embeddings.corpus import Corpus
 from aspectra.pod.embeddings.descent import Descent, StepFunction
@@ -58,7 +57,7 @@ def embed_corpus(
     folder: Path,
 ) -> tuple[Embeddings, int]:
     """Return the embeddings and the corpus's number of tokens. ``folder`` keeps what resuming needs."""
-    settings, threads = EmbeddingSettings().changed(changes), threads or cpu_count()
+    settings, threads = EmbeddingSettings().changed(changes), threads or usable_cores()
     # Named after the texts themselves, which may come from standard input or from another column this time.
     folder /= digest([source] if isinstance(source, Path) else _texts(source))
     corpus = replace(parsed_corpus(source, language, threads, folder), min_count=settings.min_count)
