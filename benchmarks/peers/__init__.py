@@ -5,7 +5,6 @@ on whether the terms are right. So only the heads are trained: these models say 
 """
 
 import json
-import os
 import random
 import time
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectra.formats import read_labels
+from aspectra.parallel import usable_cores
 from peers.environments import BERTOPIC, PYABSA, SETFIT, Environment
 
 __all__ = ["PEERS", "bertopic_seconds", "import_seconds", "measure", "prepare"]
@@ -59,18 +59,16 @@ def measure(name: str, sentences: list[str], cache: Path) -> dict[str, Any]:
 
     Gives ``seconds`` (wall), ``terms`` (found in all sentences), ``peak_mb`` (of the peer's process) and ``threads``.
     """
-    cache, cores = cache.resolve(), _usable_cores()
-    request = {"sentences": sentences, "threads": cores}
-    return _ask(_prepared(name, cache), cache, "measure", request, OMP_NUM_THREADS=str(cores), **OFFLINE)
+    cache = cache.resolve()
+    return _ask(_prepared(name, cache), cache, "measure", {"sentences": sentences}, **OFFLINE)
 
 
 def bertopic_seconds(reviews: list[str], cache: Path) -> float:
     """From reviews in memory to named topics, with its encoder loaded and its loops compiled."""
-    cache, cores = cache.resolve(), _usable_cores()
+    cache = cache.resolve()
     BERTOPIC.install(cache)
-    request = {"sentences": reviews, "threads": cores, "encoder": MINILM}
     peer = Peer("bertopic", BERTOPIC, "bertopic_peer.py", (MINILM,))
-    return _ask(peer, cache, "measure", request, OMP_NUM_THREADS=str(cores))["seconds"]
+    return _ask(peer, cache, "measure", {"sentences": reviews, "encoder": MINILM})["seconds"]
 
 
 def import_seconds(cache: Path) -> float:
@@ -132,9 +130,6 @@ def _ask(peer: Peer, cache: Path, task: str, request: dict[str, Any], **variable
     request_file, reply_file = folder / f"{task}-request.json", folder / f"{task}-reply.json"
     request_file.write_text(json.dumps(request), encoding="utf-8")
     arguments = [Path(__file__).resolve().with_name(peer.script), task, folder / "model", request_file, reply_file]
-    peer.environment.run(cache, arguments, folder / f"{task}.log", **variables)
+    # Not torch.set_num_threads: after it, MKL starts threads within attention's threads, and long texts take hours.
+    peer.environment.run(cache, arguments, folder / f"{task}.log", OMP_NUM_THREADS=str(usable_cores()), **variables)
     return json.loads(reply_file.read_text(encoding="utf-8"))
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

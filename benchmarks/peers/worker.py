@@ -32,7 +32,6 @@ def request_and_reply(answer: Callable[[str, Path, dict], dict]) -> None:
     """Answer the command line ``train|measure MODEL_FOLDER REQUEST.json REPLY.json``."""
     task, model, request_file, reply_file = sys.argv[1], *map(Path, sys.argv[2:])
     request = json.loads(request_file.read_text(encoding="utf-8"))
-    torch.set_num_threads(request.get("threads", torch.get_num_threads()))
     reply_file.write_text(json.dumps(answer(task, model, request)), encoding="utf-8")
 
 
