@@ -225,7 +225,8 @@ def find_themes(
     sample = Sample(theme_language)
     for result in results:
         sample.add(result)
-    return themes_of(sample.counts(), (model or load()).embed_statements, known, sample.language)
+    model = model or load()
+    return themes_of(sample.counts(), model.embed_statements, known, sample.language, model.threads)
 
 
 def _without_lines(document: Document, lines: Set[str]) -> Document:

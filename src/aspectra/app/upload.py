@@ -179,7 +179,7 @@ class Upload:
         sample = Sample()
         for result in results:
             sample.add(result)
-        found = themes_of(sample.counts(), vectors, known, sample.language)
+        found = themes_of(sample.counts(), vectors, known, sample.language, self._library.model.threads)
         self._check()
         return [(None, theme) for theme in list(found)[len(known) :]]
 

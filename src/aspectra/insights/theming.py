@@ -11,13 +11,13 @@ from aspectra.themes import Assigner, Embed, Sample, Themes, phrase_of, themes_o
 _BATCH = 2_000
 
 
-def find_and_assign(corpus: Corpus, embed: Embed, themes: Themes | None) -> Themes:
+def find_and_assign(corpus: Corpus, embed: Embed, themes: Themes | None, threads: int) -> Themes:
     """Replace any themes that the results came with by ``themes``, or by those that ``find_themes`` would give."""
     if themes is None:
         sample = Sample(corpus.options.theme_language)
         for result in corpus.results():
             sample.add(result)
-        themes = themes_of(sample.counts(), embed, language=sample.language)
+        themes = themes_of(sample.counts(), embed, language=sample.language, threads=threads)
     assign, assigned = Assigner(themes, embed), [np.empty(0, np.int32)]
     phrases = (phrase_of(opinion) for result in corpus.results() for opinion in result.opinions)
     while batch := list(islice(phrases, _BATCH)):

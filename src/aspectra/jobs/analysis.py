@@ -167,6 +167,7 @@ class Job:
             assigned=True,
             saved=self._model.themes is not None,
             notices=self._reading_notices,
+            threads=self._model.threads,
         )
 
     def _summary_sheets(self) -> list[formats.Sheet]:

@@ -17,6 +17,7 @@ from aspectra.insights.index import Index
 from aspectra.insights.options import DateOrder, ReportOptions
 from aspectra.insights.selection import Selection
 from aspectra.insights.stats import FEW
+from aspectra.parallel import usable_cores
 from aspectra.records import Result
 from aspectra.report.findings import Findings
 from aspectra.report.page import render_page
@@ -51,10 +52,11 @@ class Report:
         assigned: bool = False,
         saved: bool = False,
         notices: Iterable[str] = (),
+        threads: int = 1,
     ) -> None:
         self.title, self.notices = title, list(notices)
         self._corpus = Corpus(options)
-        self._themes, self._assigned, self._saved = themes, assigned, saved
+        self._themes, self._assigned, self._saved, self._threads = themes, assigned, saved, threads
         self._file_starts: list[int] = []
         bundled = cache(pipeline.load)
         self._embed = embed or (lambda phrases: bundled().embed_statements(phrases))
@@ -91,7 +93,7 @@ class Report:
         else:
             if len(corpus.rows) > _MANY_REVIEWS:
                 logger.info("Finding the themes." if themes is None else "Assigning the themes.")
-            themes = theming.find_and_assign(corpus, self._embed, themes)
+            themes = theming.find_and_assign(corpus, self._embed, themes, self._threads)
         kinds = themes.counted_kinds if themes else {}
         index = Index(corpus)
         if self._saved and (outside := len(index.reviews(Selection(polarity=NEGATIVE, explained=False)))) >= FEW:
@@ -159,9 +161,9 @@ def summarize(
     )
     if isinstance(model, str | Path):
         model = pipeline.load(model)
-    embed = model.embed_statements if model else None
+    embed, threads = (model.embed_statements, model.threads) if model else (None, usable_cores())
     saved = None if themes is None else read_themes(themes)
-    report = Report(options, title or "", embed, themes=saved, saved=saved is not None)
+    report = Report(options, title or "", embed, themes=saved, saved=saved is not None, threads=threads)
     given = [results] if isinstance(results, str | Path) else results
     if isinstance(given, Sequence) and (paths := [path for path in given if isinstance(path, str | Path)]):
         report.title = title or title_of(paths)

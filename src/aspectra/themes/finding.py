@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.geometry import unit_rows
+from aspectra.parallel import in_threads
 from aspectra.records import Kind
 from aspectra.text.language import phrase_language
 from aspectra.themes.assigning import NO_THEME, Assigner
@@ -62,7 +63,9 @@ _CORE = 0.7
 _SUPPORT = re.compile(r"customer (?:services?|support|care)")
 
 
-def themes_of(counts: Mapping[Phrase, int], embed: Embed, known: Themes | None = None, language: str = "en") -> Themes:
+def themes_of(
+    counts: Mapping[Phrase, int], embed: Embed, known: Themes | None = None, language: str = "en", threads: int = 1
+) -> Themes:
     """Find the themes among counted phrases: problems and requests, then praise. ``known`` ones stay, and come first.
 
     A large group that makes no one point comes last, as a theme to ignore, lest its phrases swell their neighbours.
@@ -78,7 +81,7 @@ def themes_of(counts: Mapping[Phrase, int], embed: Embed, known: Themes | None =
 
     def found(phrases: Sequence[Phrase], kind: Kind, earlier: Themes) -> list[Theme]:
         side = {phrase: specific[phrase] for phrase in phrases}
-        return list(_Side(side, kind, product, embed).new_themes(earlier, names, language)) if side else []
+        return list(_Side(side, kind, product, embed).new_themes(earlier, names, language, threads)) if side else []
 
     new = found([phrase for phrase in specific if phrase[1] != "praise"], "problem", known)
     # Requests are rare, so beside the problems even a common one is too small a group.
@@ -114,9 +117,12 @@ class _Side:
         shares = _stem_shares([words for words, _ in self._phrases])
         self._implied = {stem for stem, share in shares.items() if share >= least} - stems_in(" ".join(product))
 
-    def new_themes(self, known: Themes, used_names: set[str], language: str) -> Iterator[Theme]:
+    def new_themes(self, known: Themes, used_names: set[str], language: str, threads: int) -> Iterator[Theme]:
         """The largest first. Their names are added to ``used_names``."""
-        points = [point for point in map(self._point, self._new_groups(known)) if point.names]
+        groups = self._new_groups(known)
+        if not all(map(self._is_english, groups)):
+            self._plain_names.prepare()  # here it is embedded on all threads, and only once
+        points = [point for point in in_threads(lambda group: [self._point(group)], groups, threads) if point.names]
         if self._kind == "request":
             # What the problems' themes left over is a mixed lot, in which a few phrases are often alike by chance.
             points = [p for p in points if len(p.group) >= _LEFT_OVER_PHRASES and p.name_score >= _LEFT_OVER_NAME]
@@ -153,12 +159,16 @@ class _Side:
     def _words(self, group: Group) -> list[str]:
         return [self._phrases[member][0] for member in group]
 
+    def _is_english(self, group: Group) -> bool:
+        """Whether it has enough English phrases to lend it a name."""
+        return bool(np.count_nonzero(self._languages[group] == "en") >= min(_MANY_PHRASES, len(group) / 2))
+
     def _point(self, group: Group) -> _Point:
         english, kinds = group[self._languages[group] == "en"], Counter[Kind]()
         for member in group:
             kinds[self._phrases[member][1]] += self._weights[member]
         kind = kinds.most_common(1)[0][0]
-        if len(english) >= min(_MANY_PHRASES, len(group) / 2):
+        if self._is_english(group):
             words, vectors, weights = self._words(english), self._vectors[english], self._weights[english]
             names, score = names_for(words, vectors, weights, kind, self._product, self._embed)
         else:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from math import log
 
 import numpy as np
@@ -25,22 +24,22 @@ class PlainNames:
 
     def __init__(self, kinds: Sequence[Kind], embed: Embed) -> None:
         self._kinds, self._embed = kinds, embed
+        self._by_kind: dict[Kind, tuple[list[str], NDArray[np.float32], NDArray[np.float64]]] = {}
+
+    def prepare(self) -> None:
+        """Embed the names, which takes a while."""
+        for kind in () if self._by_kind else self._kinds:
+            uses = {name: count for name, count in plain_names(kind).items() if count >= _LEAST_USES}
+            names = list(filter(specific_words, uses))
+            self._by_kind[kind] = names, self._embed(names), _COMMON * np.log([uses[name] for name in names]) / 2
 
     def nearest(self, centre: NDArray[np.float32], kind: Kind) -> Names:
+        self.prepare()
         names, vectors, merits = self._by_kind[kind]
         scores = vectors @ centre + merits
         return Names(
             [names[place].capitalize() for place in np.argsort(-scores, kind="stable")[:_RANKED]], scores.max()
         )
-
-    @cached_property
-    def _by_kind(self) -> dict[Kind, tuple[list[str], NDArray[np.float32], NDArray[np.float64]]]:
-        tables = {}
-        for kind in self._kinds:
-            uses = {name: count for name, count in plain_names(kind).items() if count >= _LEAST_USES}
-            names = list(filter(specific_words, uses))
-            tables[kind] = names, self._embed(names), _COMMON * np.log([uses[name] for name in names]) / 2
-        return tables
 
 
 def own_words(phrases: Sequence[str], vectors: NDArray[np.float32], centre: NDArray[np.float32]) -> list[str]:

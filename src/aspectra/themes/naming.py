@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
-from math import log
+from math import fsum, log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,17 +105,17 @@ class _Usage:
         self._negated = np.array(list(map(_is_negated, phrases)))
         self.wordings = Counter(map(_tidy, phrases))
         self._pairs = Counter(pair for wording in self.wordings.elements() for pair in set(pairwise(wording.split())))
-        self._common = max(_COMMON_WORD * float(weights.sum()), 2)
-        self._uses = defaultdict[str, float](float)
+        common, uses = max(_COMMON_WORD * float(weights.sum()), 2), defaultdict[str, float](float)
         for stems, weight in zip(self._stems, weights.tolist(), strict=True):
             # Any bare judgement vouches for "poor".
             for stem in stems | (_PLAIN_JUDGEMENTS if stems & JUDGEMENT_STEMS else set()):
-                self._uses[stem] += weight
-        self.common_stems = [stem for stem, uses in self._uses.items() if uses >= self._common]
+                uses[stem] += weight
+        self.common_stems = [stem for stem, count in uses.items() if count >= common]
+        self._shares = {stem: min(count / common, 1) for stem, count in uses.items()}
 
     def foreignness(self, name: str) -> float:
         """How many of its words the group does not use."""
-        return sum(1 - min(self._uses.get(stem, 0) / self._common, 1) for stem in sorted(stems_in(name)))
+        return fsum([1 - self._shares.get(stem, 0) for stem in stems_in(name)])  # exact, so in any order
 
     def oddness(self, name: str) -> float:
         """Pairs of words that no plain name has, or nobody else in a large group, are often slips: "was freeze"."""
@@ -206,10 +206,16 @@ def _capitalised(name: str, spelling: dict[str, str]) -> str:
     return " ".join([first[:1].upper() + first[1:] if first.islower() else first, *rest])
 
 
-@cache
 def plain_names(kind: Kind) -> dict[str, int]:
-    rows = (line.split("\t") for line in _PLAIN_NAMES.read_text("utf-8").splitlines())
-    return {name: int(uses) for name_kind, name, uses in rows if name_kind == kind}
+    return _plain_names_by_kind()[kind]
+
+
+@cache
+def _plain_names_by_kind() -> dict[str, dict[str, int]]:
+    names: dict[str, dict[str, int]] = {kind: {} for kind in KINDS}
+    for kind, name, uses in (line.split("\t") for line in _PLAIN_NAMES.read_text("utf-8").splitlines()):
+        names[kind][name] = int(uses)
+    return names
 
 
 def _word_pairs(name: str) -> set[tuple[str, str]]:
@@ -219,7 +225,8 @@ def _word_pairs(name: str) -> set[tuple[str, str]]:
 
 @cache
 def _plain_pairs() -> frozenset[tuple[str, str]]:
-    return frozenset(pair for kind in KINDS for name in plain_names(kind) for pair in _word_pairs(name))
+    names = "  ".join(name for kind in KINDS for name in plain_names(kind))
+    return frozenset(pairwise(f" {names} ".split(" ")))
 
 
 @cache

@@ -59,10 +59,13 @@ class Themes:
 
     def __init__(self, themes: Iterable[Theme] = (), text: str = "") -> None:
         """``text`` is the YAML that holds them, with its author's comments and keys."""
-        self._themes = tuple(themes)
-        self.text = text or f"{comment(_PREFACE)}\n{_yaml(self._themes) or '{}'}"
+        self._themes, self._text = tuple(themes), text
         if len({theme.name for theme in self}) < len(self):
             raise ValueError("two themes have the same name; rename one")
+
+    @property
+    def text(self) -> str:
+        return self._text or f"{comment(_PREFACE)}\n{_yaml(self._themes) or '{}'}"
 
     def __len__(self) -> int:
         return len(self._themes)
@@ -86,12 +89,12 @@ class Themes:
 
     def extended(self, new: Iterable[Theme]) -> "Themes":
         """These themes as they were written, followed by the new ones."""
-        import yaml
-
         if not (new := tuple(new)):
             return self
         if not self:
             return Themes(new)
+        import yaml
+
         text, root = self.text, cast(yaml.MappingNode, yaml.compose(self.text, yaml.BaseLoader))
         if root.flow_style or root.start_mark.column or text[root.end_mark.index :].strip():
             # Nothing can be appended to JSON, to an indented file, or after a closing "...".

@@ -51,15 +51,20 @@ def words_in(phrase: str) -> list[str]:
     return _WORD.findall(phrase.lower())
 
 
-@lru_cache(20_000)
+@lru_cache(50_000)
 def stems_in(phrase: str) -> frozenset[str]:
     """The words that carry a phrase's meaning, without their English endings. They serve to compare, not to show.
 
     >>> sorted(stems_in("The drivers aren't cancelling")), sorted(stems_in("driver cancelled"))
     (['cancel', 'driver'], ['cancel', 'driver'])
     """
-    words = words_in(re.sub(r"(?i)\w+n['’]t\b", "not", phrase))
-    return frozenset(_DOUBLED.sub(r"\1", _ENDING.sub("", w)) for w in words if w not in _GRAMMAR)
+    words = words_in(re.sub(r"(?i)\w+n['’]t\b", "not", phrase) if "'" in phrase or "’" in phrase else phrase)
+    return frozenset([_stem(word) for word in words if word not in _GRAMMAR])
+
+
+@lru_cache(20_000)
+def _stem(word: str) -> str:
+    return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
 
 
 JUDGEMENT_STEMS = stems_in(" ".join(_JUDGEMENTS))
