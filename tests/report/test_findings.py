@@ -87,6 +87,12 @@ def test_with_one_stratum_the_test_for_a_change_is_near_fishers(table):
     assert exact / 2 < found < exact * 3
 
 
+def test_a_row_may_be_a_long_id(results, report):
+    given = results(["[soup|-cold|food]"] * 3)
+    given[1] = replace(given[1], row=10**20)
+    assert f"[{10**20}," in report(given).html()
+
+
 def test_copies_count_once_and_are_stated(results, report, rows):
     texts = [LONG, LONG, LONG, "[soup|+good|food]", "[soup|+good|food]", "[soup|+good|food]", " ", "Sehr gut"]
     dates = ["2024-01-01", "2024-01-01", "2024-05-01", *["2024-01-01"] * 5]

@@ -3,7 +3,7 @@
 import tempfile
 import weakref
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableSequence, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ class Corpus:
         self.options = options
         self.columns = Columns(options.named_columns)
         self.terms, self.categories, self.themes = vocabulary(), vocabulary(), vocabulary()
-        self.rows: list[int] = []
+        self.rows: MutableSequence[int] = array("q")
         self.lengths = array("q")  # 0 for a review that is blank or was skipped
         self.text_hashes = array("q")
         self.skipped = 0
@@ -49,7 +49,10 @@ class Corpus:
 
     def add(self, result: Result) -> None:
         review, text = len(self.rows), result.text
-        self.rows.append(result.row)
+        try:
+            self.rows.append(result.row)
+        except OverflowError:  # someone has put their own long ids there
+            self.rows = [*self.rows, result.row]
         self.columns.add(result.columns, result.language)
         self.skipped += bool(result.skipped)
         self.lengths.append(0 if result.skipped else len(text.strip()))

@@ -1,6 +1,6 @@
 """Which records count as reviews: not the blank ones, the skipped ones, or copies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,7 +43,7 @@ def take_census(corpus: Corpus, facets: Facets) -> Census:
     comparable = same_customer | (same_story & (lengths >= SHORT_TEXT)) | (lengths >= LONG_TEXT)
     identity = np.where(comparable, cells, np.arange(len(lengths)))
     readable = np.flatnonzero(lengths)
-    originals = readable[_first_of_each([texts[readable], identity[readable]])]
+    originals = readable[_first_of_each(texts[readable], identity[readable])]
     return Census(
         counted=readable if corpus.options.keep_duplicates else originals,
         records=len(lengths),
@@ -70,5 +70,9 @@ def _varies(values: NDArray[Any], within: NDArray[Any]) -> NDArray[np.bool_]:
     return np.isin(group, group[values != values[first][group]])
 
 
-def _first_of_each(keys: Sequence[NDArray[Any]]) -> NDArray[np.intp]:
-    return np.sort(np.unique(np.column_stack(keys), axis=0, return_index=True)[1])
+def _first_of_each(texts: NDArray[np.int64], identities: NDArray[np.int64]) -> NDArray[np.intp]:
+    """The place of each pair's first occurrence. NumPy's ``unique`` takes several times the memory for rows."""
+    order = np.lexsort((texts, identities))
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = np.diff(texts[order]) | np.diff(identities[order])
+    return np.sort(order[is_new])

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
 from importlib.resources import files
 
 from markupsafe import Markup
@@ -24,6 +25,13 @@ _SCRIPTS = ("data.js", "search.js", "charts.js", "listing.js", "panel.js", "tabl
 
 def render_page(findings: Findings, title: str, frame: tuple[str, str] | None = None, **context: object) -> str:
     """``frame`` is the package and the name of a template that extends page.html, and ``context`` is for that."""
+    return "".join(page_parts(findings, title, frame, **context))
+
+
+def page_parts(
+    findings: Findings, title: str, frame: tuple[str, str] | None = None, **context: object
+) -> Iterator[str]:
+    """In one string, a single emoji would make every character of the page take four bytes."""
     package, template = frame or (__package__, "page.html")
     index, names = findings.index, Names(findings.index)
     opened: dict[Selection, None] = {}
@@ -58,9 +66,8 @@ def render_page(findings: Findings, title: str, frame: tuple[str, str] | None = 
     )
     body = environment.get_template("body.html").render()
     data, embedded = page_data(findings, names, opened)
-    data = Markup(data)  # in place of the plain copy: one emoji makes each take four bytes a character
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    page = environment.get_template(template).render(
+    parts = environment.get_template(template).generate(
         context,
         embedded=embedded,
         style_hash=_hash(style),
@@ -70,7 +77,7 @@ def render_page(findings: Findings, title: str, frame: tuple[str, str] | None = 
         style=Markup(style),
         script=Markup(script),
     )
-    return encodable(page)
+    return map(encodable, parts)
 
 
 def _joined(names: tuple[str, ...]) -> str:

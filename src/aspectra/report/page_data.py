@@ -21,8 +21,8 @@ _LONG_REVIEW = 5_000
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
-def page_data(findings: Findings, names: Names, selections: Collection[Selection]) -> tuple[str, int]:
-    """The JSON, and how many reviews it holds. ``selections`` are those that the page's numbers open."""
+def page_data(findings: Findings, names: Names, selections: Collection[Selection]) -> tuple[list[str], int]:
+    """The JSON in parts, and how many reviews it holds. ``selections`` are those that the page's numbers open."""
     index, records = findings.index, _Records(findings)
     chosen: dict[int, str] = {}
     room, misses = BUDGET, 0
@@ -45,8 +45,8 @@ def page_data(findings: Findings, names: Names, selections: Collection[Selection
         "segmentSizes": {segment.code: segment.size.reviews for segment in findings.segments.all},
         "subjects": [_subject(findings, selection) for selection in findings.subjects],
     }
-    reviews = ",".join(chosen[review] for review in sorted(chosen))
-    return f'{_json(whole)[:-1]},"reviews":[{reviews}]}}', len(chosen)
+    reviews = [part for review in sorted(chosen) for part in (",", chosen[review])]
+    return [f'{_json(whole)[:-1]},"reviews":[', *reviews[1:], "]}"], len(chosen)
 
 
 def _subject(findings: Findings, selection: Selection) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from aspectra.insights.stats import FEW
 from aspectra.parallel import usable_cores
 from aspectra.records import Result
 from aspectra.report.findings import Findings
-from aspectra.report.page import render_page
+from aspectra.report.page import page_parts, render_page
 from aspectra.report.tables import Table, build_tables
 from aspectra.themes import Embed, Themes, read_themes
 from aspectra.wording import listed
@@ -132,9 +132,9 @@ class Report:
 
     def save(self, path: str | Path) -> None:
         """Write the page. The file appears only when it is complete."""
-        page = self.html().encode()
+        parts = page_parts(self.findings, self.title)
         with atomic_output(Path(path)) as file:
-            file.write(page)
+            file.writelines(map(str.encode, parts))
 
 
 def summarize(
