@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# From here on, a step takes long enough to be announced or started early.
-MANY_REVIEWS = 1_000
+# From here on, a step takes long enough to be announced.
+_MANY_REVIEWS = 1_000
 _JOURNAL_IN_MEMORY = 1 << 24
 
 
@@ -142,7 +142,7 @@ class Job:
             yield result
             if self._outputs.progress:
                 self._outputs.progress(done, self.analysis.reviews)
-        if self._finds_themes and self.analysis.reviews > MANY_REVIEWS:
+        if self._finds_themes and self.analysis.reviews > _MANY_REVIEWS:
             logger.info("Finding the themes.")
 
     def _observed(self, results: Iterable[Result]) -> Iterator[Result]:

@@ -9,13 +9,15 @@ from aspectra import formats, pipeline
 from aspectra.errors import AspectraError
 from aspectra.fingerprint import digest
 from aspectra.insights.options import DateOrder, ReportOptions
-from aspectra.jobs.analysis import MANY_REVIEWS, Analysis, Job, Outputs
+from aspectra.jobs.analysis import Analysis, Job, Outputs
 from aspectra.jobs.corrections import refuse_corrected
 from aspectra.models.categories import read_categories
 from aspectra.models.storage import BUNDLED_MODEL, MANIFEST
 from aspectra.records import Result, Review
 from aspectra.text.language import load_identifier
 from aspectra.themes import Themes, read_themes
+
+_LARGE_FILE = 200_000  # bytes
 
 
 def analyze_file(
@@ -69,12 +71,12 @@ def analyze_file(
     _check_call(inputs, text, outputs, resume)
     themes = None if themes is None else read_themes(themes)
 
+    if any(path.is_file() and path.stat().st_size > _LARGE_FILE for path in inputs):
+        # Some review will need it, and it loads on the core that is idle until the analysis starts.
+        threading.Thread(target=load_identifier).start()
     reviews = formats.read_reviews(inputs, text_columns, encoding, sheet) if inputs else [Review(1, text or "")]
     if rows is not None and isinstance(reviews, formats.Reviews):
         reviews = reviews.only(rows)
-    if len(reviews) > MANY_REVIEWS:
-        # Some review will need it, and it loads on the core that is idle until the analysis starts.
-        threading.Thread(target=load_identifier).start()
     _check_reviews(reviews, outputs)
     analyzer = pipeline.load(
         model,
