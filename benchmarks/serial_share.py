@@ -39,7 +39,7 @@ def shares(source: Path) -> list[str]:
     with patch.object(InferenceSession, "run", timed):
         whole = own_seconds(source, "jsonl", 1)
     # In processes from the start, as nearly all of a long run is.
-    with patch("aspectra.workers._BATCHES_BEFORE_PROCESSES", 0):
+    with patch.multiple("aspectra.workers", _BATCHES_BEFORE_PROCESSES=0, _BATCHES_WHILE_LOADING=0):
         serial = [own_seconds(source, suffix, THREADS) for suffix in ("jsonl", "csv")]
     return [f"{seconds / whole:.1%}" for seconds in (whole - sum(unlocked), *serial)]
 

@@ -18,7 +18,7 @@ from aspectra import parallel, workers
 ENDLESS = """
 import itertools, os
 from aspectra import workers
-workers._BATCHES_BEFORE_PROCESSES = 2
+workers._BATCHES_BEFORE_PROCESSES = workers._BATCHES_WHILE_LOADING = 2
 print("started", flush=True)
 seen = {os.getpid()}
 try:
@@ -34,7 +34,8 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, sig
 
 @pytest.fixture
 def soon(monkeypatch):
-    monkeypatch.setattr(workers, "_BATCHES_BEFORE_PROCESSES", 2)
+    monkeypatch.setattr(workers, "_BATCHES_BEFORE_PROCESSES", 1)
+    monkeypatch.setattr(workers, "_BATCHES_WHILE_LOADING", 0)
     monkeypatch.syspath_prepend(Path(__file__).parents[1])  # so that a worker finds this file's functions
 
 
@@ -59,9 +60,18 @@ def test_a_long_run_goes_on_in_processes_lazily_and_in_order(soon):
     assert next(read) < 800
 
 
-def test_a_short_run_or_one_on_few_cores_starts_no_process():
-    assert processes_used(3) == {os.getpid()}
-    assert {pid for _, pid in workers.on_all_cores(with_process, range(300), 16)} == {os.getpid()}
+@pytest.mark.parametrize(("threads", "batches"), [(3, 1000), (4, 300), (8, 60)])
+def test_a_short_run_or_one_on_few_cores_starts_no_process(threads, batches, monkeypatch):
+    monkeypatch.delattr(subprocess, "Popen")
+    assert {pid for _, pid in workers.on_all_cores(with_process, range(batches), threads)} == {os.getpid()}
+
+
+def test_a_run_that_ends_while_the_processes_load_stops_them_quietly(monkeypatch, caplog):
+    started, popen = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
+    assert list(workers.on_all_cores(str, range(10, 100), 8)) == list("".join(map(str, range(10, 100))))
+    assert [process.returncode is None for process in started] == [False] * 4
+    assert not caplog.text
 
 
 @linux_only
@@ -89,8 +99,11 @@ def test_a_worker_imports_nothing_from_the_current_folder(soon, monkeypatch, tmp
     (tmp_path / "pickle.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(filter(os.path.isabs, sys.path)))
-    assert len(processes_used(5)) == 3
-    assert not caplog.text
+    seen = set()
+    for _, pid in workers.on_all_cores(with_process, count(), 5):  # one worker may load long before the other
+        assert not caplog.text
+        if len(seen := seen | {pid}) == 3:
+            break
 
 
 def test_processes_give_what_threads_give_even_if_the_files_are_gone(soon, tmp_path, caplog):

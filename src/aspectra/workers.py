@@ -9,6 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
@@ -21,8 +22,10 @@ logger = logging.getLogger(__name__)
 
 # Two threads hardly wait for each other. More processes than this would only wait for the one that feeds them.
 _LEAST_THREADS_EACH, _MOST_PROCESSES = 2, 4
-# Starting the processes pays only in a long run, so threads do this many batches first.
-_BATCHES_BEFORE_PROCESSES = 300
+# Processes pay only in a long run. They start after so many batches, divided by the cores that threads leave idle.
+_BATCHES_BEFORE_PROCESSES, _CORES_THAT_THREADS_FILL = 300, 3
+# Threads go on with about as many batches as they can do while a process loads its model.
+_BATCHES_WHILE_LOADING = 80
 _BATCHES_FOR_A_THREAD = 16
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 
@@ -30,12 +33,22 @@ _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_
 def on_all_cores(work: Work[Batch, Item], batches: Iterable[Batch], threads: int) -> Iterator[Item]:
     """Like ``in_threads``, but a long run goes on in worker processes, each with an unpickled copy of ``work``."""
     batches, processes = iter(batches), min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
-    in_this_process = _BATCHES_BEFORE_PROCESSES if processes > 1 and _may_start_processes() else None
-    yield from in_threads(work, islice(batches, in_this_process), threads)
-    if not (following := list(islice(batches, 1))):
+    if processes < 2 or not _may_start_processes():
+        yield from in_threads(work, batches, threads)
         return
-    rest = chain(following, batches)
     idle: SimpleQueue[_Worker] = SimpleQueue()
+
+    def load(worker: _Worker) -> None:
+        worker.ask([])
+        idle.put(worker)
+
+    def first_batches() -> Iterator[Batch]:
+        yield from islice(batches, _BATCHES_BEFORE_PROCESSES // (threads - _CORES_THAT_THREADS_FILL))
+        if following := list(islice(batches, 1)):
+            for number in range(processes):
+                stack.callback((worker := _Worker(work, (threads + number) // processes)).stop)
+                threading.Thread(target=load, args=[worker]).start()
+            yield from chain(following, islice(batches, _BATCHES_WHILE_LOADING))
 
     def delegate(task: list[Batch]) -> list[Item]:
         worker = idle.get()
@@ -45,10 +58,8 @@ def on_all_cores(work: Work[Batch, Item], batches: Iterable[Batch], threads: int
         return list(in_threads(work, task, worker.threads)) if answer is None else list(pickle.loads(answer))
 
     with ExitStack() as stack:
-        for number in range(processes):
-            idle.put(worker := _Worker(work, (threads + number) // processes))
-            stack.callback(worker.stop)
-        tasks = iter(lambda: list(islice(rest, _BATCHES_FOR_A_THREAD * (threads // processes))), [])
+        yield from in_threads(work, first_batches(), threads)
+        tasks = iter(lambda: list(islice(batches, _BATCHES_FOR_A_THREAD * (threads // processes))), [])
         yield from in_threads(delegate, tasks, processes + 1)  # one more, to feed a worker while its answer is read
 
 
