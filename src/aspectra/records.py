@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 from aspectra.highlight import notebook_html
@@ -30,6 +31,9 @@ class Span:
         if self.start < 0 or self.end - self.start != len(self.text):
             raise ValueError(f"{self.text!r} does not fit {self.start}:{self.end}; count code points, not bytes")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Span, (self.start, self.end, self.text)  # worker processes send many, and the default is twice as slow
+
     @classmethod
     def of(cls, review: str, start: int, end: int) -> "Span":
         return cls(start, end, review[start:end])
@@ -49,6 +53,9 @@ class Opinion:
     kind: Annotated[Kind | None, "A verdict judges the whole, and a request's polarity is negative."] = None
     theme: Annotated[str | None, "The name of its theme, when the run has themes."] = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Opinion, opinion_values(self)
+
 
 class OpinionField(NamedTuple):
     """How a part of an opinion is stored. ``type`` is Span, str, float or a Literal of strings."""
@@ -64,6 +71,7 @@ OPINION_FIELDS = tuple(
     OpinionField(name, get_args(hint.__origin__)[0], hint.__metadata__[0], offsets_only=name == "sentence")
     for name, hint in get_type_hints(Opinion, include_extras=True).items()
 )
+opinion_values = attrgetter(*(part.name for part in OPINION_FIELDS))
 
 
 @dataclass(frozen=True, slots=True)

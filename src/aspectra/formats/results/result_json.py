@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 from typing import IO, Any
 
 from aspectra.errors import AspectraError
@@ -10,11 +9,10 @@ from aspectra.formats.label_cells import LabelError, find_span, parse_value, par
 from aspectra.formats.source import Source
 from aspectra.formats.tables.json_records import read_records
 from aspectra.formats.tables.table import cell_text
-from aspectra.records import OPINION_FIELDS, Opinion, OpinionField, Result, Span
+from aspectra.records import OPINION_FIELDS, Opinion, OpinionField, Result, Span, opinion_values
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _NAMES = [part.name for part in OPINION_FIELDS]
-_VALUES = attrgetter(*_NAMES)
 _SPANS = [(part.name, part.offsets_only) for part in OPINION_FIELDS if part.type is Span]
 
 
@@ -66,7 +64,7 @@ def results_in(source: Source) -> Iterator[Result]:
 
 
 def _opinion_to_json(opinion: Opinion) -> dict[str, Any]:
-    entry = dict(zip(_NAMES, _VALUES(opinion), strict=True))
+    entry = dict(zip(_NAMES, opinion_values(opinion), strict=True))
     for name, offsets_only in _SPANS:
         if span := entry[name]:
             start, end = span.start, span.end
