@@ -30,10 +30,12 @@ def main() -> None:
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2, 4, 8], help="the first is the yardstick")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
+    usable, seconds, most = sorted(os.sched_getaffinity(0)), defaultdict(list), max(arguments.cores)
+    if most > len(usable):
+        parser.error(f"this machine has only {len(usable)} cores")
     with gzip.open(arguments.data / "unlabelled" / "restaurants.jsonl.gz", "rt", encoding="utf-8") as lines:
         texts = list(dict.fromkeys(json.loads(line)["text"] for line in islice(lines, arguments.reviews)))
     texts = [text for text in texts if not place(split(text)).foreign]
-    usable, seconds, most = sorted(os.sched_getaffinity(0)), defaultdict(list), max(arguments.cores)
     with tempfile.TemporaryDirectory() as scratch:
         run_aspectra("analyze", "--text", "Good.")  # compiles the bytecode
         whole = write_reviews(texts, Path(scratch, "whole.jsonl"))

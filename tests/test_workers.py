@@ -60,7 +60,7 @@ def test_a_long_run_goes_on_in_processes_lazily_and_in_order(soon):
     assert next(read) < 800
 
 
-@pytest.mark.parametrize(("threads", "batches"), [(3, 1000), (4, 300), (8, 60)])
+@pytest.mark.parametrize(("threads", "batches"), [(3, 1000), (4, 300), (8, 60), (64, 60)])
 def test_a_short_run_or_one_on_few_cores_starts_no_process(threads, batches, monkeypatch):
     monkeypatch.delattr(subprocess, "Popen")
     assert {pid for _, pid in workers.on_all_cores(with_process, range(batches), threads)} == {os.getpid()}
@@ -84,8 +84,22 @@ def test_a_worker_of_the_users_own_pool_keeps_to_threads():
 def test_an_error_in_a_process_reaches_the_caller_after_the_earlier_work(soon):
     done = []
     with pytest.raises(aspectra.AspectraError, match=r"It is bad\. Add `resume=True`"):
-        done.extend(batch for batch, _ in workers.on_all_cores(with_process, [*range(66), "bad", 67], 4))
-    assert done == list(range(66))
+        done.extend(batch for batch, _ in workers.on_all_cores(with_process, [*range(70), "bad", 71], 4))
+    assert done == list(range(70))
+
+
+@pytest.mark.parametrize("threads", [2, 4])
+def test_an_error_in_the_input_comes_after_all_that_was_read(soon, threads):
+    done = []
+    with pytest.raises(ValueError, match="'bad'"):
+        done.extend(batch for batch, _ in workers.on_all_cores(with_process, map(int, [*range(150), "bad"]), threads))
+    assert done == list(range(150))
+
+
+@pytest.mark.parametrize("python", ["gone", None])
+def test_threads_do_it_all_if_no_process_can_start(soon, monkeypatch, tmp_path, python):
+    monkeypatch.setattr(sys, "executable", python and str(tmp_path / python))
+    assert list(workers.on_all_cores(with_process, range(400), 8)) == [(batch, os.getpid()) for batch in range(400)]
 
 
 def test_the_share_of_a_worker_that_dies_is_not_lost(soon, monkeypatch, caplog):

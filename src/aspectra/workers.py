@@ -21,41 +21,63 @@ from aspectra.parallel import Batch, Item, Work, in_threads
 logger = logging.getLogger(__name__)
 
 # Two threads hardly wait for each other. More processes than this would only wait for the one that feeds them.
-_LEAST_THREADS_EACH, _MOST_PROCESSES = 2, 4
+_LEAST_THREADS_EACH, _MOST_THREADS_EACH, _MOST_PROCESSES = 2, 4, 4
 # Processes pay only in a long run. They start after so many batches, divided by the cores that threads leave idle.
-_BATCHES_BEFORE_PROCESSES, _CORES_THAT_THREADS_FILL = 300, 3
+_BATCHES_BEFORE_PROCESSES, _CORES_THAT_THREADS_FILL, _MOST_IDLE_CORES = 300, 3, 5
 # Threads go on with about as many batches as they can do while a process loads its model.
 _BATCHES_WHILE_LOADING = 80
 _BATCHES_FOR_A_THREAD = 16
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+_FAILED = "A worker process has failed, so this one takes over its share."
 
 
 def on_all_cores(work: Work[Batch, Item], batches: Iterable[Batch], threads: int) -> Iterator[Item]:
     """Like ``in_threads``, but a long run goes on in worker processes, each with an unpickled copy of ``work``."""
-    batches, processes = iter(batches), min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
-    if processes < 2 or not _may_start_processes():
-        yield from in_threads(work, batches, threads)
-        return
-    idle: SimpleQueue[_Worker] = SimpleQueue()
+    errors: list[Exception] = []
+
+    def readable() -> Iterator[Batch]:
+        try:
+            yield from batches
+        except Exception as error:  # noqa: BLE001 (it is raised after the batches that were read ahead of it)
+            errors.append(error)
+
+    if threads >= 2 * _LEAST_THREADS_EACH and _may_start_processes():
+        yield from _with_processes(work, readable(), min(threads, _MOST_PROCESSES * _MOST_THREADS_EACH))
+    else:
+        yield from in_threads(work, readable(), threads)
+    if errors:
+        raise errors[0]
+
+
+def _with_processes(work: Work[Batch, Item], batches: Iterator[Batch], threads: int) -> Iterator[Item]:
+    processes = min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
+    free: SimpleQueue[_Worker] = SimpleQueue()
 
     def load(worker: _Worker) -> None:
         worker.ask([])
-        idle.put(worker)
+        free.put(worker)
 
     def first_batches() -> Iterator[Batch]:
-        yield from islice(batches, _BATCHES_BEFORE_PROCESSES // (threads - _CORES_THAT_THREADS_FILL))
-        if following := list(islice(batches, 1)):
+        idle_cores = min(threads - _CORES_THAT_THREADS_FILL, _MOST_IDLE_CORES)
+        yield from islice(batches, _BATCHES_BEFORE_PROCESSES // idle_cores)
+        if not (following := list(islice(batches, 1))):
+            return
+        try:
             for number in range(processes):
                 stack.callback((worker := _Worker(work, (threads + number) // processes)).stop)
                 threading.Thread(target=load, args=[worker]).start()
+        except OSError:
+            logger.warning(_FAILED)
+            yield from chain(following, batches)
+        else:
             yield from chain(following, islice(batches, _BATCHES_WHILE_LOADING))
 
-    def delegate(task: list[Batch]) -> list[Item]:
-        worker = idle.get()
+    def delegate(task: list[Batch]) -> Iterable[Item]:
+        worker = free.get()
         answer = worker.ask(task)
-        idle.put(worker)
+        free.put(worker)
         # Doing a failed worker's task here loses nothing, and raises any error where the caller can catch it.
-        return list(in_threads(work, task, worker.threads)) if answer is None else list(pickle.loads(answer))
+        return in_threads(work, task, threads) if answer is None else list(pickle.loads(answer))
 
     with ExitStack() as stack:
         yield from in_threads(work, first_batches(), threads)
@@ -67,12 +89,12 @@ def _may_start_processes() -> bool:
     """A worker in the user's own pool has its share of the cores, and a frozen program would start itself anew."""
     from multiprocessing import parent_process
 
-    return not (parent_process() or hasattr(sys, "frozen"))
+    return bool(sys.executable) and not (parent_process() or hasattr(sys, "frozen"))
 
 
 class _Worker:
     def __init__(self, work: Work[Any, Any], threads: int) -> None:
-        self.threads, self._unsent, self._stopped = threads, [(work, threads)], False
+        self._unsent, self._stopped = [(work, threads)], False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],  # -P, so that nothing is imported from the current folder
             stdin=subprocess.PIPE,
@@ -94,7 +116,7 @@ class _Worker:
             if self._stopped:
                 return pickle.dumps([])
             if self._process.returncode is None:
-                logger.warning("A worker process has failed, so this one takes over its share.")
+                logger.warning(_FAILED)
                 self._end()
             return None
 

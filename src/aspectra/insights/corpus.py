@@ -51,7 +51,7 @@ class Corpus:
         review, text = len(self.rows), result.text
         try:
             self.rows.append(result.row)
-        except OverflowError:  # someone has put their own long ids there
+        except (OverflowError, TypeError):  # someone has put their own ids there
             self.rows = [*self.rows, result.row]
         self.columns.add(result.columns, result.language)
         self.skipped += bool(result.skipped)

@@ -71,7 +71,7 @@ def analyze_file(
     _check_call(inputs, text, outputs, resume)
     themes = None if themes is None else read_themes(themes)
 
-    if any(path.is_file() and path.stat().st_size > _LARGE_FILE for path in inputs):
+    if any(path.is_dir() or (path.is_file() and path.stat().st_size > _LARGE_FILE) for path in inputs):
         # Some review will need it, and it loads on the core that is idle until the analysis starts.
         threading.Thread(target=load_identifier).start()
     reviews = formats.read_reviews(inputs, text_columns, encoding, sheet) if inputs else [Review(1, text or "")]

@@ -122,7 +122,9 @@ class _Side:
         groups = self._new_groups(known)
         if not all(map(self._is_english, groups)):
             self._plain_names.prepare()  # here it is embedded on all threads, and only once
-        points = [point for point in in_threads(lambda group: [self._point(group)], groups, threads) if point.names]
+        # The first is named alone, or each thread would build the tables of plain names.
+        named = [*map(self._point, groups[:1]), *in_threads(lambda group: [self._point(group)], groups[1:], threads)]
+        points = [point for point in named if point.names]
         if self._kind == "request":
             # What the problems' themes left over is a mixed lot, in which a few phrases are often alike by chance.
             points = [p for p in points if len(p.group) >= _LEFT_OVER_PHRASES and p.name_score >= _LEFT_OVER_NAME]
