@@ -18,7 +18,7 @@ from typing import TypeVar
 import torch
 from corpus import Corpus, fingerprints, without
 from distilling import plain_excerpts, plain_reviews, to_complete
-from imitating import Batch, batches_of, imitate
+from imitating import Batch, imitate, rows_of
 from meanings import ENCODER, Meanings
 from pruning import prune
 from statement_labels import Labelled, given_labels, own_labels
@@ -42,6 +42,7 @@ from aspectra.text import split
 from aspectra.transformer.inference.method import load
 from aspectra.transformer.inference.windows import Windower
 from aspectra.transformer.model_files import SETTINGS_FILE, Settings
+from aspectra.transformer.network import device_named
 from aspectra.transformer.training.calibration import fit_curves
 from aspectra.transformer.training.checkpoint import Checkpoint, export, from_stored, open_checkpoint
 from aspectra.transformer.training.fitting import Epoch, Schedule, fit
@@ -61,7 +62,9 @@ PLAIN, PHRASES, GENERATED, TERSE = 1_500, 12_000, 900, 700
 # The last stage: this share of an epoch, with so many judgements that their frame turns round.
 LAST_SHARE, TURNED, LAST_RATE = 0.5, 1_500, 3e-5
 # The share of the heads' and neurons' time that pruning keeps, and the most tokens in a random phrase.
-KEPT_SHARE, PRUNING_BATCHES, SNIPPET, ROUNDING_WINDOWS = 0.5, 80, 7, 400
+KEPT_SHARE, SNIPPET = 0.42, 10
+# Counted in rows of windows: what pruning looks at, and a step of the imitation. And the windows that set the rounding.
+PRUNING_ROWS, STEP_ROWS, IMITATION_STEPS, ROUNDING_WINDOWS = 640, 64, 3_600, 1_000
 READING = {"window": 72, "packed": True, "spells_emoji": True, "mentioned_threshold": None}
 # Chosen on the development splits. The threshold for `other` serves both complete sets of categories and partial ones.
 PREDICTION = {
@@ -184,19 +187,28 @@ class Recipe:
         return self.kept("wide", train)
 
     def student(self) -> Checkpoint:
-        """The wide model with half of its heads and neurons, taught to answer as it does."""
+        """The wide model without its least useful heads and neurons, taught to answer as it does."""
 
-        def cut(batches: list[Batch]) -> Checkpoint:
+        def cut(rows: torch.Tensor) -> Checkpoint:
             torch.manual_seed(SEED)
-            prune((start := from_stored(self.wide())).network, batches[:PRUNING_BATCHES], KEPT_SHARE)
+            start = from_stored(self.wide())
+            prune(start.network, [Batch.of(some.long(), start.settings) for some in rows.split(8)], KEPT_SHARE)
             return start
 
         def train() -> Checkpoint:
-            wide = load(self.wide())
-            windows = self.kept("windows", lambda: self.windows(wide.windower))
-            batches = batches_of(windows, random.Random(SEED))
-            start = self.kept("cut", lambda: cut(batches))
-            imitate(start.network, wide.run, batches, Progress(self.work / "narrow-progress"))
+            windows = self.kept("windows", lambda: self.windows(load(self.wide()).windower))
+            rows = self.kept("rows", lambda: rows_of(windows, READING["window"], random.Random(SEED)))
+            start, teacher = self.kept("cut", lambda: cut(rows[:PRUNING_ROWS])), from_stored(self.wide()).network
+            torch.manual_seed(SEED)
+            imitate(
+                start.network,
+                teacher,
+                rows.to(device_named(None)),
+                start.settings,
+                steps=IMITATION_STEPS,
+                size=STEP_ROWS,
+                progress=Progress(self.work / "narrow-progress"),
+            )
             return replace(start, samples=random.Random(SEED).sample(windows, ROUNDING_WINDOWS))
 
         return self.kept("narrow", train)
@@ -205,16 +217,20 @@ class Recipe:
         """What the narrow model imitates on: the texts that the wide one learnt from, plain reviews, and phrases."""
         rng, examples = random.Random(SEED), [text.example for text in self.labels()]
         taught = [example_of(item) for epoch in self.epochs() for item in epoch if not isinstance(item, str)]
-        texts = {example.text for example in (*taught, *without(turned(examples, TURNED, rng), self.reserved))}
+        texts = {example.text for example in (*taught, *without(turned(examples, 10 * TURNED, rng), self.reserved))}
         texts |= plain_reviews(self.data, self.reserved, rng)
-        windows = [window.ids for text in sorted(texts) for window in windower.windows(split(text).sentences)]
+        documents = [split(text).sentences for text in sorted(texts)]
+        # A sentence is also read without its neighbours, as in a review that has no other.
+        documents += [[rng.choice(sentences)] for sentences in documents if len(sentences) > 1]
+        windows = [window.ids for sentences in documents for window in windower.windows(sentences)]
         gists = self.meanings().gists
         phrases = {*gists, *(gist for of_phrase in gists.values() for gist in of_phrase)}
         first, last = windows[0][0], windows[0][-1]
         # Any few words may be a statement, or the description of a category.
         starts = ((window[1:-1], rng.randrange(len(window) - 2)) for window in windows)
         snippets = [[first, *ids[start : start + rng.randint(1, SNIPPET)], last] for ids, start in starts]
-        return [*windows, *map(windower.phrase, sorted(phrases)), *snippets]
+        distinct = dict.fromkeys(map(tuple, (*windows, *map(windower.phrase, sorted(phrases)), *snippets)))
+        return list(map(list, rng.sample(list(distinct), len(distinct))))
 
     def record(self) -> dict[str, object]:
         sizes = {source: len(examples) for source, examples in self.corpus.training.items()}

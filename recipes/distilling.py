@@ -15,7 +15,7 @@ from aspectra.text import split
 _FAMILIAR = ("restaurants", "goods", "hotels")
 # Each domain's share of the plain reviews.
 _PLAIN = {"restaurants": 0.6, "goods": 0.3, "electronics": 0.1}
-_LONGEST, _EXCERPTS = 250, 30_000
+_LONGEST, _EXCERPTS = 250, 80_000
 
 
 def to_complete(text: Labelled) -> Example:
@@ -34,7 +34,7 @@ def plain_excerpts(data: Path, count: int, reserved: set[str], rng: random.Rando
 def plain_reviews(data: Path, reserved: set[str], rng: random.Random) -> set[str]:
     texts = [review["text"] for review in mixed_reviews(data) if review["language"] == "en"]
     for domain in ("restaurants", "electronics"):
-        reviews = rng.sample(records(data / "unlabelled" / f"{domain}.jsonl.gz"), _EXCERPTS)
+        reviews = rng.choices(records(data / "unlabelled" / f"{domain}.jsonl.gz"), k=_EXCERPTS)
         texts += [excerpt(review["text"], rng) for review in reviews]
     return {example.text for example in without((Example(text, (), frozenset()) for text in texts if text), reserved)}
 

@@ -9,7 +9,7 @@ from imitating import Batch, weighed
 from torch import Tensor, nn
 from torch.nn import functional
 
-from aspectra.transformer.network import Network, padded, set_widths
+from aspectra.transformer.network import Network, set_widths
 
 # A cut takes this many inputs from a layer's output matrix: those of one head, or so many neurons.
 _CUT = 32
@@ -70,10 +70,10 @@ def _observed(
 
     hooks = [output.register_forward_hook(note) for output in outputs]
     for batch in batches:
-        logits, scores = network.eval()(*padded(batch))
+        logits, scores = batch.through(network.eval())
         tags = logits.detach().softmax(-1)
         drawn = torch.multinomial(tags.flatten(0, -2), 1)[:, 0]
-        read = weighed(scores, tags, network.columns)
+        read = torch.cat([part.flatten() for part in weighed(scores, tags, scores.detach(), batch, network.columns)])
         loss = functional.cross_entropy(logits.flatten(0, -2), drawn, reduction="sum") + read @ torch.randn_like(read)
         for output, gradient in zip(results, torch.autograd.grad(loss, list(results.values())), strict=True):
             gradients[output].append(gradient.flatten(0, 1).float())

@@ -1,6 +1,7 @@
 """The encoder and its heads in PyTorch, for training."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import numpy as np
 import torch
@@ -55,10 +56,14 @@ class Network(nn.Module):
         Arguments and results are on the CPU, wherever the network is. Unless ``exact``, it may run in bfloat16.
         """
         device = self.tags.weight.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=not exact and _has_bfloat16(device)):
+        with nullcontext() if exact else self.autocast():
             states = self.encoder(input_ids=ids.to(device), attention_mask=mask.to(device)).last_hidden_state
             tags, scores = self.heads_of(states)
         return tags.float().cpu(), scores.float().cpu()
+
+    def autocast(self) -> torch.autocast:
+        device = self.tags.weight.device
+        return torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device))
 
     def heads_of(self, states: Tensor) -> tuple[Tensor, Tensor]:
         return self.tags(states).unflatten(-1, (len(TAGGED), 3)), torch.cat(
