@@ -48,6 +48,8 @@ def main() -> None:
             seconds[COMMAND].append(run.seconds)
             old = run_aspectra("analyze", reviews, "-o", Path(scratch, "old.jsonl"), source=release)
             seconds["0.1.0's command"].append(old.seconds)
+            page = ["--report", Path(scratch, "report.html")]
+            seconds["aspectra with the report"].append(run_aspectra("analyze", reviews, "-o", output, *page).seconds)
             seconds["aspectra with --threads 1"].append(
                 run_aspectra("analyze", reviews, "-o", output, "--threads", 1)[0]
             )

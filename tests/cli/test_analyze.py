@@ -20,7 +20,7 @@ CSV = "tag,review,stars\nYum,Good soup at the café,5\nBlank,,3\nYuck,Bad fish a
 
 
 class KeywordModel:
-    themes = None
+    themes, threads = None, 1
 
     def embed(self, phrases):
         return np.full((len(phrases), 4), 0.5, np.float32)
