@@ -28,7 +28,9 @@ class PlainNames:
 
     def prepare(self) -> None:
         """Embed the names, which takes a while."""
-        for kind in () if self._by_kind else self._kinds:
+        if self._by_kind:
+            return
+        for kind in self._kinds:
             uses = {name: count for name, count in plain_names(kind).items() if count >= _LEAST_USES}
             names = list(filter(specific_words, uses))
             self._by_kind[kind] = names, self._embed(names), _COMMON * np.log([uses[name] for name in names]) / 2

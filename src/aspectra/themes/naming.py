@@ -218,15 +218,14 @@ def _plain_names_by_kind() -> dict[str, dict[str, int]]:
     return names
 
 
-def _word_pairs(name: str) -> set[tuple[str, str]]:
-    """Its first and last word are each paired with an empty one."""
-    return set(pairwise(["", *name.split(), ""]))
+def _word_pairs(*names: str) -> set[tuple[str, str]]:
+    """A name's first and last word are each paired with an empty one."""
+    return set(pairwise(["", *(word for name in names for word in (*name.split(), ""))]))
 
 
 @cache
 def _plain_pairs() -> frozenset[tuple[str, str]]:
-    names = "  ".join(name for kind in KINDS for name in plain_names(kind))
-    return frozenset(pairwise(f" {names} ".split(" ")))
+    return frozenset(_word_pairs(*(name for kind in KINDS for name in plain_names(kind))))
 
 
 @cache

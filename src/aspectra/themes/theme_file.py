@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import cast
@@ -63,7 +64,7 @@ class Themes:
         if len({theme.name for theme in self}) < len(self):
             raise ValueError("two themes have the same name; rename one")
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self._text or f"{comment(_PREFACE)}\n{_yaml(self._themes) or '{}'}"
 
