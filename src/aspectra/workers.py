@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO
 
 from aspectra.parallel import Batch, Item, Work, in_threads
 
@@ -53,8 +53,8 @@ def _with_processes(work: Work[Batch, Item], batches: Iterator[Batch], threads: 
     processes = min(threads // _LEAST_THREADS_EACH, _MOST_PROCESSES)
     free: SimpleQueue[_Worker] = SimpleQueue()
 
-    def load(worker: _Worker) -> None:
-        worker.ask([])
+    def load(worker: _Worker, own_threads: int) -> None:
+        worker.ask((work, own_threads), [])  # it answers the empty task once it has loaded
         free.put(worker)
 
     def first_batches() -> Iterator[Batch]:
@@ -64,8 +64,8 @@ def _with_processes(work: Work[Batch, Item], batches: Iterator[Batch], threads: 
             return
         try:
             for number in range(processes):
-                stack.callback((worker := _Worker(work, (threads + number) // processes)).stop)
-                threading.Thread(target=load, args=[worker]).start()
+                stack.callback((worker := _Worker()).stop)
+                threading.Thread(target=load, args=[worker, (threads + number) // processes]).start()
         except OSError:
             logger.warning(_FAILED)
             yield from chain(following, batches)
@@ -93,8 +93,8 @@ def _may_start_processes() -> bool:
 
 
 class _Worker:
-    def __init__(self, work: Work[Any, Any], threads: int) -> None:
-        self._unsent, self._stopped = [(work, threads)], False
+    def __init__(self) -> None:
+        self._stopped = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],  # -P, so that nothing is imported from the current folder
             stdin=subprocess.PIPE,
@@ -104,13 +104,12 @@ class _Worker:
             start_new_session=True,  # Ctrl-C is the parent's to answer
         )
 
-    def ask(self, task: list[Any]) -> bytes | None:
-        """The pickled results, or None if the process has failed."""
+    def ask(self, *messages: object) -> bytes | None:
+        """The pickled results of the last message, a task, or None if the process has failed."""
         assert self._process.stdin and self._process.stdout
         try:
-            for message in (*self._unsent, task):
+            for message in messages:
                 _send(message, self._process.stdin)
-            self._unsent = []
             return bytes(pickle.load(self._process.stdout))
         except Exception:  # noqa: BLE001 (a broken pipe, a cut answer, or something that cannot be pickled)
             if self._stopped:
