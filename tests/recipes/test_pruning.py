@@ -53,7 +53,8 @@ def test_a_window_in_a_row_is_read_as_if_it_were_alone(wide):
     assert (scores[:, :7] - alone).norm() < 0.02 * alone.norm()
 
 
-def test_varying_changes_some_words_of_every_other_row_and_no_windows_ends(wide, batches):
+def test_varying_changes_some_words_of_every_other_row_and_no_windows_ends(wide, batches, monkeypatch):
+    monkeypatch.setattr(imitating, "_SWAPPED", 0.15)  # enough to count in so few rows
     ids = batches[0].ids
     changed = imitating.varied(batches[0], imitating.neighbours_of(wide), SETTINGS).ids != ids
     assert not changed[::2].any() and not changed[(ids == 1) | (ids == 2)].any()
